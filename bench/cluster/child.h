@@ -1,0 +1,17 @@
+/* Running other programs, never through a shell. */
+#pragma once
+
+#include "base/memory.h"
+
+/* Runs words[0], found on the PATH, with this process's input and output. `status` gets its exit
+ * status, or 128 plus the signal that ended it. */
+bool child_run(char *const *words, int *status, Error *error);
+
+/* Runs `TOOL -batch -` on these lines. The error quotes the tool's complaint. */
+bool child_run_batch(const char *tool, const CharVector *lines, Error *error);
+
+/* Appends a line to a batch. A failure is kept in `error`, which starts with no kind. */
+void batch_line(CharVector *lines, Error *error, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* A file in memory that holds these bytes, read from its start; or -1. */
+int file_of_bytes(const CharVector *bytes, Error *error);

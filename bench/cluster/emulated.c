@@ -1,0 +1,55 @@
+#include "bench/cluster/emulated.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "bench/cluster/linux.h"
+#include "bench/measure/launch.h"
+#include "topo/pack.h"
+
+bool emulated_is_active(void) {
+    return getenv(EMULATED_HOSTS_VARIABLE);
+}
+
+Label emulated_namespace_path(int number) {
+    return label_format("/proc/1/fd/%d", EMULATED_FIRST_NAMESPACE + number);
+}
+
+void emulated_enter(char **command, Error *error) {
+    const char *line = getenv(EMULATED_HOSTS_VARIABLE);
+    for (int rank = launcher_rank(); line && rank > 0; rank--)
+        if ((line = strchr(line, '\n')))
+            line++;
+    if (!line || !*line || !*command) {
+        error_set(error, ERROR_INPUT, EMULATED_ENTRY " is for emulate's own use");
+        return;
+    }
+    char *name;
+    int namespace =
+        open(emulated_namespace_path((int)strtol(line, &name, 10)).text, O_RDONLY | O_CLOEXEC);
+    if (!namespace_join(namespace, error) ||
+        !namespace_become_host(label_format("%.*s", (int)strcspn(name + 1, "\n"), name + 1).text,
+                               error))
+        return;
+    execvp(command[0], command);
+    error_set(error, ERROR_RUN, "cannot run %s: %s", command[0], strerror(errno));
+}
+
+bool emulated_network(Network *network, Error *error) {
+    int file =
+        open(label_format("/proc/1/fd/%d", EMULATED_NETWORK_FILE).text, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return FAIL_RUN(error, "cannot reach the emulator: %s; unset " EMULATED_HOSTS_VARIABLE,
+                        strerror(errno));
+    size_t length = (size_t)lseek(file, 0, SEEK_END);
+    void *bytes = mmap(NULL, length, PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    if (bytes == MAP_FAILED)
+        return FAIL_RUN(error, "out of memory");
+    bool ok = network_unpack(bytes, network, error);
+    munmap(bytes, length);
+    return ok;
+}

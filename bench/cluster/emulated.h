@@ -1,0 +1,36 @@
+/* The emulated cluster as its ranks see it, and what they and the emulator agree on.
+ *
+ * Process 1 of the sandbox holds the network and every namespace as open files, which ranks reach
+ * through /proc. Nothing is on disk, so nothing is left when that process ends. */
+#pragma once
+
+#include "topo/network.h"
+
+/* The word before a rank's command, which makes topocast move to the rank's host and run it. */
+#define EMULATED_ENTRY "--enter-emulated-host"
+
+/* A line for each rank: the number of its namespace, a blank, and its host's name. */
+#define EMULATED_HOSTS_VARIABLE "TOPOCAST_EMULATED_HOSTS"
+
+/* The device that holds a host's address. Link devices are "d" and the direction that they send. */
+#define EMULATED_DEVICE "host"
+
+enum { EMULATED_NETWORK_FILE = 63, EMULATED_FIRST_NAMESPACE = 64 }; /* descriptors of process 1 */
+
+/* The cost model's time per message: a wake-up and a trip through the kernel on crowded cores. */
+#define EMULATED_LATENCY 300e-6
+
+/* The message bytes that fit in a packet, which the shaper lets through an idle link at once. */
+enum { EMULATED_BURST = 16000 };
+
+/* From this size on, the shaper's bursts are small beside a message. */
+enum { EMULATED_SMOOTH_SIZE = 256 << 10 };
+
+bool emulated_is_active(void);
+
+/* Returns only on failure. */
+void emulated_enter(char **command, Error *error);
+bool emulated_network(Network *network, Error *error);
+
+/* The path of a namespace, by number. */
+Label emulated_namespace_path(int number);

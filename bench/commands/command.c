@@ -1,0 +1,63 @@
+#include "bench/commands/command.h"
+
+#include <string.h>
+
+static const Command *const COMMANDS[] = {&TOPO_COMMAND,  &PLAN_COMMAND,     &MAP_COMMAND,
+                                          &BCAST_COMMAND, &EXCHANGE_COMMAND, &EMULATE_COMMAND};
+
+const Command *command_find(const char *name, Error *error) {
+    Label known = {""};
+    for (int i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (strcmp(name, COMMANDS[i]->name) == 0)
+            return COMMANDS[i];
+        label_list(&known, COMMANDS[i]->name);
+    }
+    error_set(error, ERROR_INPUT, "'%.60s' is not a command; the commands are %s", name,
+              known.text);
+    return NULL;
+}
+
+bool command_parse(const Command *command, char **words, Options *options, Error *error) {
+    return options_parse(command->name, command->flags, command->operands == OPERANDS_COMMAND,
+                         words, options, error) &&
+           (command->operands != OPERANDS_NONE || options->operand_count == 0 ||
+            FAIL_INPUT(error, "'%.60s' belongs to no flag; write, for example: %s",
+                       options->operands[0], command->example));
+}
+
+void help_entry(FILE *stream, const char *term, const char *meaning) {
+    enum { TERM_WIDTH = 24 };
+    if (strlen(term) > TERM_WIDTH) {
+        fprintf(stream, "  %s\n", term);
+        term = "";
+    }
+    fprintf(stream, "  %-*s  %s\n", TERM_WIDTH, term, meaning);
+}
+
+void command_help(FILE *stream, const Command *command) {
+    if (!command) {
+        fputs("topocast: how fast is this communication, which link holds it back, and how far is "
+              "that\n"
+              "from the best possible?\n\nUsage: topocast COMMAND [FLAGS]\n\n",
+              stream);
+        for (int i = 0; i < COUNT_OF(COMMANDS); i++)
+            fprintf(stream, "  %-10s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+        fputs("\n'topocast COMMAND --help' gives a command's flags. Measuring commands run under "
+              "mpiexec, srun\n"
+              "or emulate. Exit status: 0 done, 1 a run failed or data was wrong, 2 bad usage or "
+              "input.\n",
+              stream);
+        return;
+    }
+    fprintf(stream, "Usage: topocast %s %s\n\n%s.\n\n", command->name, command->usage,
+            command->summary);
+    for (const Flag *flag = command->flags; *flag; flag++) {
+        const FlagInfo *info = &FLAGS[*flag];
+        help_entry(stream,
+                   label_format("--%s %s", info->name, info->argument ? info->argument : "").text,
+                   info->help);
+    }
+    if (command->more_help)
+        command->more_help(stream);
+    fprintf(stream, "\nExample: %s\n", command->example);
+}

@@ -1,0 +1,40 @@
+/* The commands. Each reads its options and adds rows to the results; main.c prints them. */
+#pragma once
+
+#include "bench/options.h"
+#include "bench/output/results.h"
+
+#define TOPOCAST_VERSION "0.1.0"
+
+typedef enum { OPERANDS_NONE, OPERANDS_NETWORKS, OPERANDS_COMMAND } Operands;
+
+typedef struct {
+    const char *name, *usage, *summary, *example;
+    const Flag *flags;
+    Operands operands;
+    bool uses_mpi; /* then `run` is collective, and fails on all ranks or none */
+    bool (*run)(Options *options, Results *results, Error *error);
+    void (*more_help)(FILE *stream); /* or NULL */
+} Command;
+
+extern const Command TOPO_COMMAND, PLAN_COMMAND, MAP_COMMAND, BCAST_COMMAND, EXCHANGE_COMMAND,
+    EMULATE_COMMAND;
+
+/* Groups of flags that commands share. */
+#define NETWORK_FLAGS FLAG_NODES, FLAG_LINK_RATE, FLAG_UPLINKS
+#define MODEL_FLAGS FLAG_PORTS, FLAG_SEGMENT, FLAG_LATENCY, FLAG_WINDOW
+#define RUN_FLAGS                                                                                  \
+    FLAG_NETWORK, NETWORK_FLAGS, FLAG_HOST_MAP, FLAG_RANKS_PER_HOST, FLAG_REPETITIONS, FLAG_TIME,  \
+        FLAG_SEED, FLAG_LINKS
+#define OUTPUT_FLAGS FLAG_FORMAT, FLAG_OUTPUT, FLAG_HELP, FLAG_END
+
+const Command *command_find(const char *name, Error *error);
+
+/* Call options_free also after a failure. */
+bool command_parse(const Command *command, char **words, Options *options, Error *error);
+
+/* Of one command, or of the program if it is NULL. */
+void command_help(FILE *stream, const Command *command);
+
+/* One line of a two-column list in the help. */
+void help_entry(FILE *stream, const char *term, const char *meaning);

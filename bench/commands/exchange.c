@@ -1,0 +1,210 @@
+/* exchange: times a neighbour exchange under each mapper's placement, and checks every byte. */
+#include "bench/commands/command.h"
+#include "bench/commands/mappings.h"
+#include "bench/commands/observed.h"
+#include "bench/measure/neighbours.h"
+#include "runtime/agree.h"
+
+static const char *const COLUMNS[] = {"size",    "mapper", "via",   "median_us",       "routed",
+                                      "counted", "timed",  "bound", "bisection_bound", "valid",
+                                      NULL};
+
+/* In the order of the flags' choices. */
+enum { COMMUNICATOR_AUTO, COMMUNICATOR_CARTESIAN, COMMUNICATOR_DISTRIBUTED, COMMUNICATOR_ALL };
+enum { METHOD_P2P, METHOD_NEIGHBOR, METHOD_ALL };
+static const char *const METHOD_NAMES[] = {"p2p", "neighbor"};
+static const char *const TOPOLOGY_NAMES[] = {
+    [TOPOLOGY_CARTESIAN] = "cartesian", [TOPOLOGY_DISTRIBUTED] = "distributed"};
+
+/* One mapper's placement, as one kind of communicator. */
+typedef struct {
+    const Mapping *mapping;
+    TopologyKind kind;
+    Topology topology;
+    Channel channel;
+} Arrangement;
+
+typedef struct {
+    Session *session;
+    Pattern pattern;
+    Bounds bounds; /* on rank 0, like the mappings' loads */
+    MappingTask task;
+    WordList mappers;
+    Mapping mappings[WORD_LIST_LIMIT];
+    bool uses_kind[2];
+    int first_method, methods;
+    int arrangement_count;
+    Arrangement arrangements[2 * WORD_LIST_LIMIT];
+} Run;
+
+static bool share_pattern(const Options *options, Run *run, Error *error) {
+    MPI_Comm comm = run->session->comm;
+    Pattern *pattern = &run->pattern;
+    bool first = run->session->rank == 0;
+    if (!agree(comm,
+               option_require(options, FLAG_PATTERN, "torus:4x4", error) &&
+                   (!first || pattern_load(options->value[FLAG_PATTERN], pattern, error)),
+               error))
+        return false;
+    Pattern sent = *pattern;
+    MPI_Bcast(&sent, sizeof sent, MPI_BYTE, 0, comm);
+    if (!first) {
+        *pattern = sent;
+        pattern->arcs.items = calloc((size_t)sent.arcs.count + 1, sizeof(Edge));
+    }
+    if (!agree(comm, first || pattern->arcs.items || FAIL_RUN(error, "out of memory"), error))
+        return false;
+    broadcast_bytes(pattern->arcs.items, sent.arcs.count * (int64_t)sizeof(Edge), 0, comm);
+    return pattern->ranks == run->session->ranks ||
+           FAIL_INPUT(error,
+                      "the pattern %s has %d ranks, but the job has %d; launch %d, or choose "
+                      "another pattern",
+                      pattern->name.text, pattern->ranks, run->session->ranks, pattern->ranks);
+}
+
+static bool read_choices(Options *options, Run *run, Error *error) {
+    int communicator = COMMUNICATOR_AUTO, method = METHOD_P2P;
+    if (!option_choice(options, FLAG_COMMUNICATOR, &communicator, error) ||
+        !option_choice(options, FLAG_METHOD, &method, error) ||
+        !option_words(options, FLAG_MAPPER, "identity", &run->mappers, error))
+        return false;
+    bool is_grid = topology_can_be_cartesian(&run->pattern);
+    if (communicator == COMMUNICATOR_CARTESIAN && !is_grid)
+        return FAIL_INPUT(error, "--communicator: %s is not a mesh or torus; use distributed",
+                          run->pattern.name.text);
+    run->uses_kind[TOPOLOGY_CARTESIAN] = is_grid && communicator != COMMUNICATOR_DISTRIBUTED;
+    run->uses_kind[TOPOLOGY_DISTRIBUTED] =
+        !run->uses_kind[TOPOLOGY_CARTESIAN] || communicator == COMMUNICATOR_ALL;
+    run->first_method = method == METHOD_ALL ? METHOD_P2P : method;
+    run->methods = method == METHOD_ALL ? 2 : 1;
+    return true;
+}
+
+/* Rank 0 runs the mapper, and every rank then builds the communicators. */
+static bool arrange(Run *run, int index, Error *error) {
+    const Session *session = run->session;
+    Mapping *mapping = &run->mappings[index];
+    bool ok;
+    if (session->rank == 0) {
+        ok = mapping_create(run->mappers.word[index], &run->task, mapping, error);
+    } else {
+        mapping->mapper = run->mappers.word[index];
+        mapping->placement = POOL_ARRAY(&mapping->pool, int, session->ranks);
+        ok = pool_ready(&mapping->pool, error);
+    }
+    if (!agree(session->comm, ok, error))
+        return false;
+    MPI_Bcast(mapping->placement, session->ranks, MPI_INT, 0, session->comm);
+    for (TopologyKind kind = TOPOLOGY_CARTESIAN; kind <= TOPOLOGY_DISTRIBUTED; kind++) {
+        if (!run->uses_kind[kind])
+            continue;
+        Topology topology;
+        if (!topology_create(session->comm, &session->job, &run->pattern, mapping->placement, kind,
+                             &topology, error))
+            return false;
+        run->arrangements[run->arrangement_count++] =
+            (Arrangement){mapping, kind, topology, channel_open(topology.comm)};
+    }
+    return true;
+}
+
+static void add_rows(const Run *run, const Batch *batch, Results *results) {
+    const Network *network = &run->session->network;
+    double limit =
+        network->rate > 0 ? 8 * (double)batch->size / network->rate * run->bounds.best : 0;
+    for (int i = 0; i < batch->count; i++) {
+        const Arrangement *arrangement = &run->arrangements[i / run->methods];
+        const char *communicator = TOPOLOGY_NAMES[arrangement->kind],
+                   *method = METHOD_NAMES[run->first_method + i % run->methods];
+        Value *row = put_object(results->rows, NULL);
+        put_text(row, "mapper", arrangement->mapping->mapper);
+        put_size(row, "size", batch->size);
+        put_integer(row, "ranks", run->session->ranks);
+        put_text(row, "communicator", communicator);
+        put_text(row, "method", method);
+        if (results->style == STYLE_TABLE)
+            put_text(row, "via", label_format("%.4s/%s", communicator, method).text);
+        put_mapping(row, arrangement->mapping, &run->task, batch->size);
+        put_figure(row, "limit_us", 1e6 * limit,
+                   network->rate > 0 ? NULL : "the network states no rate; give --link-rate");
+        put_observed(results, row, batch, &batch->trials[i], limit,
+                     arrangement->mapping->loads.traffic, 1);
+    }
+}
+
+static bool measure_size(Run *run, int64_t size, Results *results, Error *error) {
+    Batch batch;
+    int count = run->arrangement_count * run->methods;
+    bool ok = batch_create(run->session, size, count, &batch, error);
+    for (int i = 0; ok && i < count; i++) {
+        const Arrangement *arrangement = &run->arrangements[i / run->methods];
+        int method = run->first_method + i % run->methods;
+        Label name = label_format("exchange (%s, %s, %s)", arrangement->mapping->mapper,
+                                  TOPOLOGY_NAMES[arrangement->kind], METHOD_NAMES[method]);
+        ok = trial_exchange(batch_add(&batch, name.text), &run->pattern, size,
+                            &arrangement->topology,
+                            method == METHOD_P2P ? &arrangement->channel : NULL, error);
+    }
+    ok = agree(run->session->comm, ok, error) && batch_measure(&batch, error);
+    if (ok && run->session->rank == 0)
+        add_rows(run, &batch, results);
+    ok = ok && batch_all_valid(&batch, error);
+    batch_free(&batch);
+    return ok;
+}
+
+static int64_t largest_buffer(const Run *run) {
+    int64_t most = 0;
+    for (int i = 0; i < run->arrangement_count; i++) {
+        int64_t bytes = exchange_bytes(&run->pattern, run->session->largest_size,
+                                       run->arrangements[i].topology.rank);
+        if (bytes > most)
+            most = bytes;
+    }
+    return most;
+}
+
+static bool run_exchange(Options *options, Results *results, Error *error) {
+    Session session;
+    Run run = {.session = &session};
+    bool ok = session_open(options, &session, error) && share_pattern(options, &run, error) &&
+              agree(session.comm,
+                    read_choices(options, &run, error) &&
+                        (session.rank > 0 ||
+                         bounds_compute(&run.pattern, &session.job, &run.bounds, error)),
+                    error);
+    run.task = (MappingTask){&run.pattern, &session.job, &run.bounds, session.seed};
+    for (int i = 0; ok && i < run.mappers.count; i++)
+        ok = arrange(&run, i, error);
+    ok = ok && session_check_memory(&session, largest_buffer(&run), error);
+    if (ok && session.rank == 0) {
+        results->columns = COLUMNS;
+        session_describe(&session, label_format("Exchange of %s", run.pattern.name.text).text,
+                         results);
+        put_text(results->context, "pattern", run.pattern.name.text);
+    }
+    for (int i = 0; ok && i < session.sizes.count; i++)
+        ok = measure_size(&run, session.sizes.size[i], results, error);
+
+    for (int i = 0; i < run.arrangement_count; i++) {
+        channel_close(&run.arrangements[i].channel);
+        topology_free(&run.arrangements[i].topology);
+    }
+    for (int i = 0; i < run.mappers.count; i++)
+        mapping_free(&run.mappings[i]);
+    pattern_free(&run.pattern);
+    session_close(&session);
+    return ok;
+}
+
+const Command EXCHANGE_COMMAND = {
+    .name = "exchange",
+    .usage = "--pattern PATTERN [FLAGS]",
+    .summary = "Measure a neighbour exchange, with its congestion beside the bound",
+    .example = "mpiexec -n 16 topocast exchange --pattern torus:4x4 --mapper identity,random",
+    .flags = (const Flag[]){FLAG_PATTERN, FLAG_MAPPER, FLAG_SIZES, FLAG_COMMUNICATOR, FLAG_METHOD,
+                            RUN_FLAGS, OUTPUT_FLAGS},
+    .uses_mpi = true,
+    .run = run_exchange,
+    .more_help = help_mappers,
+};

@@ -1,0 +1,31 @@
+/* What all commands do with a network: load it by their flags, and say what it is. */
+#pragma once
+
+#include "bench/options.h"
+#include "bench/output/results.h"
+#include "mapping/job.h"
+
+bool read_network_options(const Options *options, NetworkOptions *given, Error *error);
+bool open_network(const Options *options, const char *source, Network *network, Error *error);
+
+/* Fills the hosts in order, by --ranks-per-host, and checks that they are connected. With `ranks`
+ * 0, the count is --ranks or else every slot. Slots left over stay in the job only if `keep_spare`.
+ */
+bool open_job(const Options *options, const Network *network, int ranks, bool keep_spare, Job *job,
+              Error *error);
+
+/* Adds the network's notes, each after `prefix`. */
+void note_network(Results *results, const Network *network, const char *prefix);
+
+/* Gives the results their title, and the network's context and notes. */
+void describe_job(Results *results, const char *work, const Job *job);
+
+/* Adds the keys that say how far a row's bounds can be trusted. */
+void put_basis(Value *row, const Network *network);
+
+/* Adds `routed` and `busiest_link`, from traffic by direction in which a message counts `unit`. */
+void put_routed(Value *row, const Network *network, const double *traffic, double unit);
+
+/* Adds `links`: each direction with traffic. Either array may be NULL. */
+void put_links(Value *row, const Network *network, const double *routed, double routed_unit,
+               const double *counted, double counted_unit);

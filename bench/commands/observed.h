@@ -1,0 +1,10 @@
+/* The observed figures of a row, and the warnings that go with them. For rank 0. */
+#pragma once
+
+#include "bench/measure/batch.h"
+#include "bench/output/results.h"
+
+/* `size` is the message's, and `limit` the seconds that it cannot beat, or 0. `routed` is traffic
+ * by direction in which a message counts `routed_unit`, or NULL; --links lists it. */
+void put_observed(Results *results, Value *row, const Batch *batch, const Trial *trial,
+                  double limit, const double *routed, double routed_unit);

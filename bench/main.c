@@ -1,0 +1,91 @@
+/* The program: finds the command, runs it, and turns its outcome into output and an exit status. */
+#include <string.h>
+
+#include "bench/cluster/emulated.h"
+#include "bench/commands/command.h"
+#include "bench/measure/launch.h"
+#include "bench/output/saving.h"
+#include "runtime/agree.h"
+
+static int report(const Error *error, bool speaks) {
+    if (speaks && error->message[0])
+        fprintf(stderr, "topocast: %s\n", error->message);
+    return error->kind == ERROR_RUN ? 1 : 2;
+}
+
+static bool choose_output(const Options *options, Results *results, Error *error) {
+    int style = STYLE_TABLE;
+    const char *path = options->value[FLAG_OUTPUT], *ending = path ? strrchr(path, '.') : NULL;
+    if (ending && strcmp(ending, ".csv") == 0)
+        style = STYLE_CSV;
+    if (ending && strcmp(ending, ".json") == 0)
+        style = STYLE_JSON;
+    bool ok = option_choice(options, FLAG_FORMAT, &style, error);
+    results->style = (Style)style;
+    results->path = path;
+    return ok && saving_check(path, error);
+}
+
+/* Only the process that `speaks` writes. Rows that a failed run did finish are still written. */
+static bool run(const Command *command, char **words, bool speaks, Error *error) {
+    Options options;
+    Results results;
+    results_begin(&results, command->name);
+    put_text(results.context, "version", TOPOCAST_VERSION);
+    bool ok = command_parse(command, words, &options, error) &&
+              (!speaks || choose_output(&options, &results, error));
+    if (command->uses_mpi)
+        ok = agree(MPI_COMM_WORLD, ok, error);
+    ok = ok && command->run(&options, &results, error);
+
+    Error writing;
+    bool has_rows = results.rows && results.rows->first;
+    if (speaks && (has_rows || results.pool.failed) && (ok || error->kind == ERROR_RUN) &&
+        !results_write(&results, &writing) && ok) {
+        *error = writing;
+        ok = false;
+    }
+    results_free(&results);
+    options_free(&options);
+    return ok;
+}
+
+static bool asks_for_help(char **words) {
+    for (; *words && strcmp(*words, "--") != 0; words++)
+        if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0)
+            return true;
+    return false;
+}
+
+int main(int count, char **words) {
+    Error error = {0};
+    const char *name = count > 1 ? words[1] : "help";
+    if (strcmp(name, EMULATED_ENTRY) == 0) {
+        emulated_enter(words + 2, &error);
+        return report(&error, true);
+    }
+
+    /* A launcher may have started many copies of even a command that needs no MPI. */
+    bool speaks = launcher_rank() == 0;
+    if (strcmp(name, "--version") == 0) {
+        if (speaks)
+            puts("topocast " TOPOCAST_VERSION);
+        return 0;
+    }
+    bool help = strcmp(name, "help") == 0 || strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
+    const Command *command = NULL;
+    if ((!help || count > 2) && !(command = command_find(words[help ? 2 : 1], &error)))
+        return report(&error, speaks);
+    if (help || asks_for_help(words + 2)) {
+        if (speaks)
+            command_help(count > 1 ? stdout : stderr, command);
+        return count > 1 ? 0 : 2;
+    }
+
+    if (command->uses_mpi)
+        speaks = launch_begin() == 0 && speaks;
+    int status = run(command, words + 2, speaks, &error) ? 0 : report(&error, speaks);
+    if (command->uses_mpi)
+        launch_end();
+    return status;
+}

@@ -1,0 +1,80 @@
+#include "bench/measure/neighbours.h"
+
+#include <limits.h>
+#include <math.h>
+
+#include "collectives/exchange.h"
+#include "collectives/pacing.h"
+
+/* One side of MPI_Neighbor_alltoallw, the only form whose offsets can pass 2 GiB. */
+typedef struct {
+    int *counts;
+    MPI_Aint *offsets;
+    MPI_Datatype *types;
+} Side;
+
+typedef struct {
+    MPI_Comm comm;
+    Side out, in;
+} Collective;
+
+int64_t exchange_bytes(const Pattern *pattern, int64_t size, int rank) {
+    double bytes = 0;
+    for (int64_t i = 0; i < pattern->arcs.count; i++)
+        if (pattern->arcs.items[i].from == rank || pattern->arcs.items[i].to == rank)
+            bytes += (double)arc_bytes(&pattern->arcs.items[i], size);
+    return (int64_t)fmin(bytes, 0x1p62);
+}
+
+/* MPI forbids passing one address as both buffers, so the receiving side counts from byte 1. */
+static void run_collective(const Trial *trial, char *buffer) {
+    const Collective *c = trial->context;
+    MPI_Neighbor_alltoallw(buffer, c->out.counts, c->out.offsets, c->out.types, buffer + 1,
+                           c->in.counts, c->in.offsets, c->in.types, c->comm);
+}
+
+static Side describe_side(const Schedule *part, Neighbours neighbours, bool incoming, Pool *pool) {
+    Side side = {POOL_ARRAY(pool, int, neighbours.count),
+                 POOL_ARRAY(pool, MPI_Aint, neighbours.count),
+                 POOL_ARRAY(pool, MPI_Datatype, neighbours.count)};
+    for (int n = 0; !pool->failed && n < neighbours.count; n++) {
+        side.types[n] = MPI_BYTE;
+        for (int64_t i = 0; i < part->transfers.count; i++) {
+            const Transfer *transfer = &part->transfers.items[i];
+            if ((incoming ? transfer->from : transfer->to) != neighbours.peer[n])
+                continue;
+            side.counts[n] = (int)transfer->length;
+            side.offsets[n] = transfer->offset - incoming;
+        }
+    }
+    return side;
+}
+
+static bool use_collective(Trial *trial, const Schedule *part, const Topology *topology,
+                           Error *error) {
+    for (int64_t i = 0; i < part->transfers.count; i++)
+        if (part->transfers.items[i].length > INT_MAX)
+            return FAIL_LIMIT(error, "--method neighbor takes messages below 2G; use --method p2p");
+    Collective collective = {topology->comm,
+                             describe_side(part, topology->destinations, false, &trial->pool),
+                             describe_side(part, topology->sources, true, &trial->pool)};
+    trial->context = pool_copy(&trial->pool, &collective, 1, sizeof collective);
+    trial->run = run_collective;
+    return pool_ready(&trial->pool, error);
+}
+
+bool trial_exchange(Trial *trial, const Pattern *pattern, int64_t size, const Topology *topology,
+                    const Channel *channel, Error *error) {
+    Schedule part;
+    bool ok = exchange_schedule(pattern, size, topology->rank, &part, error);
+    for (int64_t i = 0; ok && i < part.transfers.count; i++) {
+        const Transfer *t = &part.transfers.items[i];
+        uint64_t arc = (uint64_t)t->from << 32 | (uint64_t)t->to;
+        ok = trial_region(trial, (Region){t->offset, t->length, arc, t->from == topology->rank},
+                          error);
+    }
+    ok = ok && (channel ? trial_schedule(trial, &part, *channel, DEFAULT_WINDOW, error)
+                        : use_collective(trial, &part, topology, error));
+    schedule_free(&part);
+    return ok;
+}

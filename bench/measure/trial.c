@@ -1,0 +1,54 @@
+#include "bench/measure/trial.h"
+
+#include <inttypes.h>
+
+#include "base/arithmetic.h"
+#include "base/random.h"
+#include "bench/measure/payload.h"
+
+bool trial_region(Trial *trial, Region region, Error *error) {
+    trial->bytes = max_int64(trial->bytes, region.offset + region.length);
+    return VECTOR_PUSH(&trial->regions, error, region);
+}
+
+static void run_executor(const Trial *trial, char *buffer) {
+    executor_run(trial->executor, buffer);
+}
+
+bool trial_schedule(Trial *trial, const Schedule *part, Channel channel, int64_t window,
+                    Error *error) {
+    trial->run = run_executor;
+    trial->executor = executor_create(part, channel, window, error);
+    return trial->executor;
+}
+
+static uint64_t payload_key(const Region *region, uint64_t seed) {
+    return random_mix(random_mix(seed) + region->key);
+}
+
+void trial_prepare(const Trial *trial, char *buffer, uint64_t seed) {
+    for (int64_t i = 0; i < trial->regions.count; i++) {
+        const Region *region = &trial->regions.items[i];
+        (region->is_source ? payload_fill : payload_poison)(buffer + region->offset, region->length,
+                                                            payload_key(region, seed));
+    }
+}
+
+bool trial_verify(const Trial *trial, const char *buffer, uint64_t seed, int rank, Error *error) {
+    for (int64_t i = 0; i < trial->regions.count; i++) {
+        const Region *region = &trial->regions.items[i];
+        int64_t wrong =
+            payload_check(buffer + region->offset, region->length, payload_key(region, seed));
+        if (wrong >= 0)
+            return FAIL_RUN(
+                error, "%s delivered wrong data: rank %d, offset %" PRId64 " of %" PRId64 " bytes",
+                trial->name.text, rank, region->offset + wrong, trial->bytes);
+    }
+    return true;
+}
+
+void trial_free(Trial *trial) {
+    free(trial->regions.items);
+    executor_free(trial->executor);
+    pool_free(&trial->pool);
+}

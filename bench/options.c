@@ -1,0 +1,208 @@
+#include "bench/options.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "base/text.h"
+
+const FlagInfo FLAGS[FLAG_COUNT] = {
+    [FLAG_NETWORK] = {"network", "NETWORK", "a family, as in torus:4x4, or a file"},
+    [FLAG_NODES] = {"nodes", "HOSTS", "use only these hosts: a hostlist or a hostfile"},
+    [FLAG_LINK_RATE] = {"link-rate", "RATE", "the rate of a host's link, as in 100gbit"},
+    [FLAG_UPLINKS] = {"uplinks", "N", "cables behind each listed link between switches"},
+    [FLAG_HOST_MAP] = {"host-map", "FILE",
+                       "lines of 'MACHINE HOST' or 'RANK HOST', where names differ"},
+    [FLAG_RANKS] = {"ranks", "N", "how many ranks (default: one in every slot)"},
+    [FLAG_RANKS_PER_HOST] = {"ranks-per-host", "N", "slots on each host (default 1)"},
+    [FLAG_LIST] = {"list", NULL, "list the families and file formats"},
+    [FLAG_HOSTS] = {"hosts", NULL, "list the hosts instead"},
+    [FLAG_DISTANCES] = {"distances", NULL, "skip the search for the bisection"},
+    [FLAG_ALGO] = {"algo", "A,B", "the algorithms below, or all (the default)"},
+    [FLAG_ROOT] = {"root", "RANK", "the root (default 0)"},
+    [FLAG_SIZE] = {"size", "SIZE", "bytes in the message (default 1M)"},
+    [FLAG_SIZES] = {"sizes", "SIZES",
+                    "a list, as in 8,4K,1M (the default), or a doubling range, 8:1M"},
+    [FLAG_PORTS] = {"ports", "one|all", "sends and receives that a rank may make in a round"},
+    [FLAG_SEGMENT] = {"segment", "SIZE",
+                      "the most in one piece of a pipeline (default: by the cost model)"},
+    [FLAG_LATENCY] = {"latency", "TIME", "the cost model's time per message (default 2us)"},
+    [FLAG_WINDOW] = {"window", "SIZE",
+                     "unconfirmed bytes that a rank may send past (default 128K)"},
+    [FLAG_SCHEDULE] = {"schedule", NULL, "also list every transfer, round by round"},
+    [FLAG_PATTERN] = {"pattern", "PATTERN", "who exchanges with whom: a family or a file"},
+    [FLAG_MAPPER] = {"mapper", "M,N", "the mappers below, or placement files"},
+    [FLAG_ROUTING] = {"routing", "fixed", "the network's own routes"},
+    [FLAG_SAVE_PLACEMENT] = {"save-placement", "FILE", "save the least congested placement"},
+    [FLAG_COMMUNICATOR] = {"communicator", "auto|cartesian|distributed|all",
+                           "MPI_Cart_create for grids, or MPI_Dist_graph_create_adjacent"},
+    [FLAG_METHOD] = {"method", "p2p|neighbor|all",
+                     "point-to-point, or the neighbourhood collective"},
+    [FLAG_REPETITIONS] = {"repetitions", "N", "exactly so many for each row"},
+    [FLAG_TIME] = {"time", "TIME", "otherwise 5 to 1000, within this time a row (default 200ms)"},
+    [FLAG_SEED] = {"seed", "N", "for all that is random (default 1)"},
+    [FLAG_RATE] = {"rate", "RATE", "the emulated rate of a host's link (default 100mbit)"},
+    [FLAG_LINKS] = {"links", NULL, "also list the load on each direction of each link in use"},
+    [FLAG_FORMAT] = {"format", "table|csv|json", "how to print the rows"},
+    [FLAG_OUTPUT] = {"output", "FILE", "save the rows, whole or not at all"},
+    [FLAG_HELP] = {"help", NULL, "show this"},
+};
+
+static bool is_named(Flag flag, const char *name, size_t length) {
+    return strlen(FLAGS[flag].name) == length && strncmp(FLAGS[flag].name, name, length) == 0;
+}
+
+/* The flag that starts with the most of `name`, if that is enough to be a likely slip. */
+static Flag nearest_flag(const Flag *allowed, const char *name) {
+    Flag nearest = FLAG_END;
+    for (size_t longest = 2; *allowed; allowed++) {
+        size_t common = 0;
+        while (name[common] && name[common] == FLAGS[*allowed].name[common])
+            common++;
+        if (common > longest) {
+            longest = common;
+            nearest = *allowed;
+        }
+    }
+    return nearest;
+}
+
+static bool find_flag(const char *command, const Flag *allowed, const char *word, Flag *flag,
+                      Error *error) {
+    if (strcmp(word, "-h") == 0)
+        word = "--help";
+    if (strcmp(word, "-o") == 0)
+        word = "--output";
+    const char *name = word + strspn(word, "-");
+    size_t length = strcspn(name, "=");
+    for (const Flag *candidate = allowed; name == word + 2 && *candidate; candidate++) {
+        *flag = *candidate;
+        if (is_named(*flag, name, length))
+            return true;
+    }
+    Flag nearest = nearest_flag(allowed, name);
+    int shown = (int)strcspn(word, "=");
+    if (nearest)
+        return FAIL_INPUT(error, "%s has no flag '%.*s'; did you mean --%s?", command, shown, word,
+                          FLAGS[nearest].name);
+    return FAIL_INPUT(error, "%s has no flag '%.*s'; see 'topocast %s --help'", command, shown,
+                      word, command);
+}
+
+/* Reads the flag at **words and its value, and leaves *words on the last word used. */
+static bool take_flag(Flag flag, char ***words, Options *options, Error *error) {
+    const FlagInfo *info = &FLAGS[flag];
+    const char *equals = strchr(**words, '='), *value = equals ? equals + 1 : "";
+    if (options->value[flag])
+        return FAIL_INPUT(error, "--%s is given twice", info->name);
+    if (equals && !info->argument)
+        return FAIL_INPUT(error, "--%s takes no value", info->name);
+    if (!equals && info->argument && (*words)[1] && strncmp((*words)[1], "--", 2) != 0)
+        value = *++*words;
+    if (info->argument && *value == '\0')
+        return FAIL_INPUT(error, "--%s needs a value: --%s %s", info->name, info->name,
+                          info->argument);
+    options->value[flag] = value;
+    return true;
+}
+
+bool options_parse(const char *command, const Flag *allowed, bool nested, char **words,
+                   Options *options, Error *error) {
+    *options = (Options){0};
+    int count = 0;
+    while (words[count])
+        count++;
+    options->operands = POOL_ARRAY(&options->pool, char *, count + 1);
+    if (!pool_ready(&options->pool, error))
+        return false;
+    for (bool flags_over = false; *words; words++) {
+        Flag flag;
+        if (!flags_over && strcmp(*words, "--") == 0) {
+            flags_over = true;
+        } else if (flags_over || (*words)[0] != '-' || (*words)[1] == '\0') {
+            options->operands[options->operand_count++] = *words;
+            flags_over = flags_over || nested;
+        } else if (!find_flag(command, allowed, *words, &flag, error) ||
+                   !take_flag(flag, &words, options, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void options_free(Options *options) {
+    pool_free(&options->pool);
+}
+
+#define FAIL_IN_FLAG(error, flag) FAIL_IN(error, "--%s", FLAGS[flag].name)
+
+bool option_int(const Options *options, Flag flag, int least, int most, int *value, Error *error) {
+    const char *text = options->value[flag];
+    return !text || parse_int(text, least, most, value, error) || FAIL_IN_FLAG(error, flag);
+}
+
+bool option_size(const Options *options, Flag flag, int64_t least, int64_t *value, Error *error) {
+    const char *text = options->value[flag];
+    return !text ||
+           (parse_size(text, value, error) &&
+            (*value >= least ||
+             FAIL_INPUT(error, "must be at least %s", size_label(least).text))) ||
+           FAIL_IN_FLAG(error, flag);
+}
+
+bool option_sizes(const Options *options, Flag flag, SizeList *value, Error *error) {
+    const char *text = options->value[flag];
+    return !text || parse_size_list(text, value, error) || FAIL_IN_FLAG(error, flag);
+}
+
+bool option_rate(const Options *options, Flag flag, double *value, Error *error) {
+    const char *text = options->value[flag];
+    return !text || parse_rate(text, value, error) || FAIL_IN_FLAG(error, flag);
+}
+
+bool option_duration(const Options *options, Flag flag, double *value, Error *error) {
+    const char *text = options->value[flag];
+    return !text || parse_duration(text, value, error) || FAIL_IN_FLAG(error, flag);
+}
+
+bool option_seed(const Options *options, uint64_t *value, Error *error) {
+    const char *text = options->value[FLAG_SEED];
+    int64_t seed = 1;
+    if (text && !parse_integer(text, 0, INT64_MAX, &seed, error))
+        return FAIL_IN_FLAG(error, FLAG_SEED);
+    *value = (uint64_t)seed;
+    return true;
+}
+
+bool option_choice(const Options *options, Flag flag, int *value, Error *error) {
+    const char *text = options->value[flag];
+    if (!text)
+        return true;
+    Label choices = label_format("%s", FLAGS[flag].argument);
+    char *cursor = choices.text;
+    *value = 0;
+    for (const char *choice; (choice = next_word(&cursor, "|")); ++*value)
+        if (strcasecmp(text, choice) == 0)
+            return true;
+    return FAIL_INPUT(error, "--%s: '%.60s' is not one of %s", FLAGS[flag].name, text,
+                      FLAGS[flag].argument);
+}
+
+bool option_require(const Options *options, Flag flag, const char *example, Error *error) {
+    return options->value[flag] || FAIL_INPUT(error, "--%s is needed, as in --%s %s",
+                                              FLAGS[flag].name, FLAGS[flag].name, example);
+}
+
+bool option_words(Options *options, Flag flag, const char *fallback, WordList *list, Error *error) {
+    char *cursor =
+        pool_format(&options->pool, "%s", options->value[flag] ? options->value[flag] : fallback);
+    if (!cursor)
+        return FAIL_RUN(error, "out of memory");
+    list->count = 0;
+    for (char *word; (word = next_word(&cursor, ","));) {
+        if (list->count == WORD_LIST_LIMIT)
+            return FAIL_LIMIT(error, "--%s: more than the limit of %d items", FLAGS[flag].name,
+                              WORD_LIST_LIMIT);
+        list->word[list->count++] = trim(word);
+    }
+    return list->count > 0 || FAIL_INPUT(error, "--%s: the list is empty", FLAGS[flag].name);
+}

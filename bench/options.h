@@ -1,0 +1,86 @@
+/* The command line, parsed once. Every flag is one row of a table, and each command names those
+ * that it takes, so a misspelt or misplaced flag is always an error. */
+#pragma once
+
+#include "base/units.h"
+
+typedef enum {
+    FLAG_END, /* ends a list of flags */
+    FLAG_NETWORK,
+    FLAG_NODES,
+    FLAG_LINK_RATE,
+    FLAG_UPLINKS,
+    FLAG_HOST_MAP,
+    FLAG_RANKS,
+    FLAG_RANKS_PER_HOST,
+    FLAG_LIST,
+    FLAG_HOSTS,
+    FLAG_DISTANCES,
+    FLAG_ALGO,
+    FLAG_ROOT,
+    FLAG_SIZE,
+    FLAG_SIZES,
+    FLAG_PORTS,
+    FLAG_SEGMENT,
+    FLAG_LATENCY,
+    FLAG_WINDOW,
+    FLAG_SCHEDULE,
+    FLAG_PATTERN,
+    FLAG_MAPPER,
+    FLAG_ROUTING,
+    FLAG_SAVE_PLACEMENT,
+    FLAG_COMMUNICATOR,
+    FLAG_METHOD,
+    FLAG_REPETITIONS,
+    FLAG_TIME,
+    FLAG_SEED,
+    FLAG_RATE,
+    FLAG_LINKS,
+    FLAG_FORMAT,
+    FLAG_OUTPUT,
+    FLAG_HELP,
+    FLAG_COUNT,
+} Flag;
+
+typedef struct {
+    const char *name;
+    const char *argument; /* as the help shows it; NULL for a switch; choices have | between */
+    const char *help;
+} FlagInfo;
+
+extern const FlagInfo FLAGS[FLAG_COUNT];
+
+typedef struct {
+    const char *value[FLAG_COUNT]; /* NULL if not given; "" for a switch */
+    char **operands;               /* the words that are not flags, ending in NULL */
+    int operand_count;
+    Pool pool;
+} Options;
+
+/* `words` follow the command's name and end in NULL. Everything after "--" is an operand, and so
+ * is everything from the first operand on if `nested`. Call options_free also after a failure. */
+bool options_parse(const char *command, const Flag *allowed, bool nested, char **words,
+                   Options *options, Error *error);
+void options_free(Options *options);
+
+/* Each of these leaves *value as it is if the flag was not given, and names the flag on error. */
+bool option_int(const Options *options, Flag flag, int least, int most, int *value, Error *error);
+bool option_size(const Options *options, Flag flag, int64_t least, int64_t *value, Error *error);
+bool option_sizes(const Options *options, Flag flag, SizeList *value, Error *error);
+bool option_rate(const Options *options, Flag flag, double *value, Error *error);
+bool option_duration(const Options *options, Flag flag, double *value, Error *error);
+bool option_seed(const Options *options, uint64_t *value, Error *error);
+
+/* The position of the given word among the flag's choices. */
+bool option_choice(const Options *options, Flag flag, int *value, Error *error);
+
+bool option_require(const Options *options, Flag flag, const char *example, Error *error);
+
+enum { WORD_LIST_LIMIT = 64 };
+typedef struct {
+    int count;
+    const char *word[WORD_LIST_LIMIT];
+} WordList;
+
+/* Splits the flag's value, or else `fallback`, at commas. The words live as long as the options. */
+bool option_words(Options *options, Flag flag, const char *fallback, WordList *list, Error *error);

@@ -1,0 +1,42 @@
+/* What a command prints: rows, with their context, as a table, CSV or JSON. */
+#pragma once
+
+#include <stdio.h>
+
+#include "bench/output/value.h"
+
+enum { RESULTS_FORMAT = 1 };
+
+typedef enum { STYLE_TABLE, STYLE_CSV, STYLE_JSON } Style;
+
+typedef struct {
+    const char *command;
+    Style style;
+    const char *path;           /* where to save them, or NULL for standard output */
+    const char *const *columns; /* the keys that the table shows, ending in NULL; NULL for all */
+    bool sideways;              /* the table has a line per key and a column per row */
+    Value *context, *rows;
+    Value *title, *notes; /* lists of lines, above and below the table */
+    Pool pool;
+} Results;
+
+/* Results must not move afterwards. */
+void results_begin(Results *results, const char *command);
+void results_title(Results *results, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* A remark for the foot of the table and the JSON's context. A repeat is dropped. */
+void results_note(Results *results, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* A note that also goes to standard error, at once. */
+void results_warn(Results *results, const char *format, ...) PRINTF_LIKE(2, 3);
+
+bool results_write(Results *results, Error *error);
+void results_free(Results *results);
+
+/* One file each. */
+void write_table(FILE *stream, const Results *results);
+void write_csv(FILE *stream, const Results *results);
+void write_json(FILE *stream, const Results *results);
+
+/* On one line. */
+void write_json_value(FILE *stream, const Value *value);

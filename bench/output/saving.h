@@ -1,0 +1,20 @@
+/* Files that are saved whole or not at all: written beside their place, then renamed. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/memory.h"
+
+typedef struct {
+    FILE *stream;
+    const char *path;
+    char *temporary; /* NULL when writing straight to a device, a pipe or standard output */
+    Pool pool;
+} Saving;
+
+/* A path of NULL or "-" is standard output. */
+bool saving_begin(const char *path, Saving *saving, Error *error);
+bool saving_finish(Saving *saving, Error *error);
+
+/* Finds out before a long run whether its results could be saved. Leaves nothing behind. */
+bool saving_check(const char *path, Error *error);

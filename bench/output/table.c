@@ -1,0 +1,199 @@
+/* The aligned table for people: a title, the rows, any lists inside them, and notes. */
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/arithmetic.h"
+#include "base/units.h"
+#include "bench/output/results.h"
+
+enum { COLUMN_LIMIT = 64, PAGE_WIDTH = 100, REASON_LIMIT = 16 };
+
+typedef struct {
+    int count;
+    const char *key[COLUMN_LIMIT];
+} Columns;
+
+static Label cell_text(const Value *cell) {
+    if (!cell || cell->kind == VALUE_MISSING)
+        return label_format("-");
+    if (cell->kind == VALUE_BOOL)
+        return label_format("%s", cell->integer ? "yes" : "no");
+    if (cell->kind == VALUE_INTEGER)
+        return label_format("%" PRId64, cell->integer);
+    if (cell->kind == VALUE_SIZE)
+        return size_label(cell->integer);
+    if (cell->kind == VALUE_REAL)
+        return label_format(fabs(cell->real) >= 1000 ? "%.0f" : "%.4g", cell->real);
+    Label label = label_format("%s", cell->text);
+    for (char *c = label.text; *c; c++)
+        if ((unsigned char)*c < ' ' || *c == '\x7f')
+            *c = '?';
+    return label;
+}
+
+static int cell_width(const Value *cell) {
+    return (int)strlen(cell_text(cell).text);
+}
+
+/* Those of the wanted keys that the row has, or all of its scalars. */
+static Columns choose_columns(const Value *row, const char *const *wanted) {
+    Columns columns = {0};
+    for (; wanted && *wanted; wanted++)
+        if (value_find(row, *wanted))
+            columns.key[columns.count++] = *wanted;
+    for (const Value *cell = row->first; !wanted && cell && columns.count < COLUMN_LIMIT;
+         cell = cell->next)
+        if (value_is_scalar(cell))
+            columns.key[columns.count++] = cell->key;
+    return columns;
+}
+
+/* Text is set left and numbers right: a negative width pads on the right. */
+static void write_rows(FILE *stream, const Value *rows, const Columns *columns) {
+    int width[COLUMN_LIMIT];
+    for (int c = 0; c < columns->count; c++) {
+        bool is_text = false;
+        width[c] = (int)strlen(columns->key[c]);
+        for (const Value *row = rows->first; row; row = row->next) {
+            const Value *cell = value_find(row, columns->key[c]);
+            width[c] = max_int(width[c], cell_width(cell));
+            is_text = is_text || (cell && cell->kind == VALUE_TEXT);
+        }
+        if (is_text)
+            width[c] = c + 1 < columns->count ? -width[c] : 0;
+    }
+    for (int c = 0; c < columns->count; c++)
+        fprintf(stream, "%s%*s", c ? "  " : "", width[c], columns->key[c]);
+    fputc('\n', stream);
+    for (const Value *row = rows->first; row; row = row->next) {
+        for (int c = 0; c < columns->count; c++)
+            fprintf(stream, "%s%*s", c ? "  " : "", width[c],
+                    cell_text(value_find(row, columns->key[c])).text);
+        fputc('\n', stream);
+    }
+}
+
+static void write_sideways(FILE *stream, const Value *rows, const Columns *columns) {
+    int key_width = 0;
+    for (int c = 0; c < columns->count; c++)
+        key_width = max_int(key_width, (int)strlen(columns->key[c]));
+    for (int c = 0; c < columns->count; c++) {
+        fprintf(stream, "%-*s", key_width, columns->key[c]);
+        for (const Value *row = rows->first; row; row = row->next) {
+            int width = 0;
+            for (int k = 0; row->next && k < columns->count; k++)
+                width = max_int(width, cell_width(value_find(row, columns->key[k])));
+            fprintf(stream, "  %-*s", width, cell_text(value_find(row, columns->key[c])).text);
+        }
+        fputc('\n', stream);
+    }
+}
+
+static void write_matrix(FILE *stream, const Matrix *matrix) {
+    for (int64_t row = -1; row < matrix->rows; row++) {
+        for (int c = 0; c < matrix->columns; c++) {
+            if (row < 0)
+                fprintf(stream, "%11s", matrix->headers[c]);
+            else
+                fprintf(stream, " %10" PRId64, matrix->cells[row * matrix->columns + c]);
+        }
+        fputc('\n', stream);
+    }
+}
+
+/* Each list of records inside a row becomes a table of its own, named by the row's first cells. */
+static void write_details(FILE *stream, const Value *row, const Columns *columns) {
+    const Value *first = value_find(row, columns->key[0]);
+    Label name = cell_text(first);
+    if (first->kind != VALUE_TEXT && columns->count > 1)
+        name =
+            label_format("%s at %s", cell_text(value_find(row, columns->key[1])).text, name.text);
+    for (const Value *cell = row->first; cell; cell = cell->next) {
+        if (cell->kind == VALUE_MATRIX && cell->matrix->headers) {
+            fprintf(stream, "\n%s of %s:\n", cell->key, name.text);
+            write_matrix(stream, cell->matrix);
+        } else if (cell->kind == VALUE_LIST && cell->first && cell->first->kind == VALUE_OBJECT) {
+            fprintf(stream, "\n%s of %s:\n", cell->key, name.text);
+            Columns all = choose_columns(cell->first, NULL);
+            write_rows(stream, cell, &all);
+        }
+    }
+}
+
+static void write_wrapped(FILE *stream, const char *text) {
+    for (int indent = 0; *text; indent = 2) {
+        int length = (int)strlen(text);
+        if (length > PAGE_WIDTH - indent) {
+            length = PAGE_WIDTH - indent;
+            while (length > 0 && text[length] != ' ')
+                length--;
+            if (length == 0)
+                length = (int)strcspn(text, " ");
+        }
+        fprintf(stream, "%*s", indent, "");
+        for (int i = 0; i < length; i++)
+            fputc((unsigned char)text[i] < ' ' ? '?' : text[i], stream);
+        fputc('\n', stream);
+        text += length + (text[length] == ' ');
+    }
+}
+
+static const char *reason_of(const Value *row, const char *key) {
+    const Value *cell = value_find(row, key);
+    return cell && cell->kind == VALUE_MISSING ? cell->text : NULL;
+}
+
+static void write_reason(FILE *stream, const Value *rows, const Columns *columns,
+                         const char *reason) {
+    Label keys = {""};
+    for (int c = 0; c < columns->count; c++) {
+        const Value *row = rows->first;
+        for (const char *own;
+             row && !((own = reason_of(row, columns->key[c])) && strcmp(own, reason) == 0);)
+            row = row->next;
+        if (row)
+            label_list(&keys, columns->key[c]);
+    }
+    char line[1024];
+    snprintf(line, sizeof line, "- in %s: %s.", keys.text, reason);
+    write_wrapped(stream, line);
+}
+
+/* Explains the dashes, each reason once. */
+static void write_footnotes(FILE *stream, const Results *results, const Columns *columns) {
+    const char *reasons[REASON_LIMIT];
+    int count = 0;
+    for (const Value *row = results->rows->first; row; row = row->next) {
+        for (int c = 0; c < columns->count && count < REASON_LIMIT; c++) {
+            const char *reason = reason_of(row, columns->key[c]);
+            for (int i = 0; reason && i < count; i++)
+                if (strcmp(reasons[i], reason) == 0)
+                    reason = NULL;
+            if (reason)
+                reasons[count++] = reason;
+        }
+    }
+    if (count > 0 || results->notes->first)
+        fputc('\n', stream);
+    for (int i = 0; i < count; i++)
+        write_reason(stream, results->rows, columns, reasons[i]);
+    for (const Value *note = results->notes->first; note; note = note->next)
+        write_wrapped(stream, note->text);
+}
+
+void write_table(FILE *stream, const Results *results) {
+    for (const Value *line = results->title->first; line; line = line->next)
+        write_wrapped(stream, line->text);
+    if (results->title->first)
+        fputc('\n', stream);
+    Columns columns = {0};
+    if (results->rows->first)
+        columns = choose_columns(results->rows->first, results->columns);
+    if (columns.count > 0) {
+        (results->sideways ? write_sideways : write_rows)(stream, results->rows, &columns);
+        for (const Value *row = results->rows->first; row; row = row->next)
+            write_details(stream, row, &columns);
+    }
+    write_footnotes(stream, results, &columns);
+}

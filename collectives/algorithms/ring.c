@@ -1,0 +1,13 @@
+/* Pipelined ring: n + P - 2 rounds for n segments. Every rank sends the message once, so large
+ * messages take little more than one link time.
+ *
+ * Ranks are counted from the root, and rank r passes segment i to rank r + 1 in round r + i.
+ */
+#include "collectives/algorithms/algorithm.h"
+#include "collectives/pipeline.h"
+
+void build_ring(const Task *task, Schedule *schedule) {
+    Pipeline pipeline = pipeline_create(task, 1, task->ranks - 1);
+    for (int from = 0; from + 1 < task->ranks; from++)
+        pipeline_edge(&pipeline, schedule, from, task_rank(task, from), task_rank(task, from + 1));
+}

@@ -1,0 +1,11 @@
+/* Ranks in an order that follows the network, so that a stretch of the order is a compact part
+ * of it. Ranks of one host stay together. */
+#pragma once
+
+#include "collectives/task.h"
+
+/* Fills `chain` with the task's ranks.
+ *
+ * On a grid the order is lexicographic, with the first coordinate, which is routed first, as the
+ * most significant. Elsewhere it comes from bisecting the network again and again. */
+bool chain_ranks(const Task *task, int *chain, Error *error);

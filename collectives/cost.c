@@ -1,0 +1,121 @@
+#include "collectives/cost.h"
+
+#include <math.h>
+
+#include "base/arithmetic.h"
+#include "collectives/pacing.h"
+#include "topo/route.h"
+
+enum { SEGMENT_LIMIT = 1 << 20 };
+
+/* How much faster than a link a copy inside a host is taken to be. */
+#define LOCAL_SPEEDUP 4
+
+Model model_nominal(const Network *network) {
+    return (Model){.bandwidth = (network->rate > 0 ? network->rate : NOMINAL_RATE) / 8,
+                   .latency = NOMINAL_LATENCY,
+                   .window = DEFAULT_WINDOW};
+}
+
+/* n segments take (n + depth) (latency + bytes / (n bandwidth)), which is least at the root below.
+ * Where links pass a burst at once, a segment that fits one is forwarded with no delay at all. */
+int model_segments(const Task *task, int64_t bytes, double depth) {
+    const Model *model = &task->model;
+    double count = round(sqrt(depth * (double)bytes / model->bandwidth / model->latency));
+    if (model->burst > 0 && depth > 0)
+        count = (double)divide_up(bytes, model->burst);
+    if (task->segment > 0)
+        count = (double)divide_up(bytes, task->segment);
+    return (int)fmax(1, fmin(count, fmin((double)bytes, SEGMENT_LIMIT)));
+}
+
+/* Each direction of a link is a queue that works off its bytes at its rate. A transfer joins the
+ * queues on its route when its gate opens, and arrives one latency after the last of them has
+ * cleared the round's work. Times by position are running maxima, as the gates count prefixes. */
+typedef struct {
+    const Task *task;
+    const Transfer *transfers;
+    Router router;
+    ByRank sends, receives;
+    Gate *gates;                        /* by position in `sends` */
+    double *confirmed, *arrived;        /* by position in `sends`, and in `receives` */
+    int *started, *finished, *received; /* by rank: how many sends, sends and receives so far */
+    double *sent_at, *copying_until;    /* by rank */
+    double *clear_at;                   /* by direction */
+} Simulation;
+
+static int route(Simulation *s, const Transfer *transfer) {
+    return router_path(&s->router, s->task->placement[transfer->from],
+                       s->task->placement[transfer->to]);
+}
+
+static void start(Simulation *s, const Transfer *transfer) {
+    int rank = transfer->from, first = s->sends.first[rank];
+    Gate gate = s->gates[first + s->started[rank]++];
+    double *now = &s->sent_at[rank];
+    if (gate.received > 0)
+        *now = fmax(*now, s->arrived[s->receives.first[rank] + gate.received - 1]);
+    if (gate.confirmed > 0)
+        *now = fmax(*now, s->confirmed[first + gate.confirmed - 1]);
+
+    double seconds = (double)transfer->length / s->task->model.bandwidth;
+    int hops = route(s, transfer);
+    for (int hop = 0; hop < hops; hop++) {
+        int direction = s->router.path[hop];
+        s->clear_at[direction] = fmax(s->clear_at[direction], *now) +
+                                 seconds / direction_weight(&s->task->network->graph, direction);
+    }
+    if (hops == 0)
+        s->copying_until[rank] = fmax(s->copying_until[rank], *now) + seconds / LOCAL_SPEEDUP;
+}
+
+static void record(double *times, int first, int *count, double time) {
+    int at = first + (*count)++;
+    times[at] = at > first ? fmax(time, times[at - 1]) : time;
+}
+
+static double finish(Simulation *s, const Transfer *transfer) {
+    int hops = route(s, transfer), from = transfer->from, to = transfer->to;
+    double time = hops == 0 ? s->copying_until[from] : 0, latency = s->task->model.latency;
+    for (int hop = 0; hop < hops; hop++)
+        time = fmax(time, s->clear_at[s->router.path[hop]]);
+    if (hops > 0)
+        time -=
+            (double)min_int64(transfer->length, s->task->model.burst) / s->task->model.bandwidth;
+    record(s->arrived, s->receives.first[to], &s->received[to], time + latency);
+    record(s->confirmed, s->sends.first[from], &s->finished[from], time + 2 * latency);
+    return time + latency;
+}
+
+bool cost_predict(const Schedule *schedule, const Task *task, double *seconds, Error *error) {
+    Pool pool = {0};
+    int count = (int)schedule->transfers.count, ranks = schedule->ranks;
+    Simulation s = {.task = task,
+                    .transfers = schedule->transfers.items,
+                    .sends = schedule_sends(schedule, &pool),
+                    .receives = schedule_receives(schedule, &pool),
+                    .gates = POOL_ARRAY(&pool, Gate, count),
+                    .confirmed = POOL_ARRAY(&pool, double, count),
+                    .arrived = POOL_ARRAY(&pool, double, count),
+                    .started = POOL_ARRAY(&pool, int, ranks),
+                    .finished = POOL_ARRAY(&pool, int, ranks),
+                    .received = POOL_ARRAY(&pool, int, ranks),
+                    .sent_at = POOL_ARRAY(&pool, double, ranks),
+                    .copying_until = POOL_ARRAY(&pool, double, ranks),
+                    .clear_at = POOL_ARRAY(&pool, double, network_directions(task->network))};
+    bool ok = pool_ready(&pool, error) && router_create(task->network, &s.router, error);
+    for (int rank = 0; ok && rank < ranks; rank++)
+        pacing_gates(schedule, s.sends, s.receives, rank, task->model.window,
+                     s.gates + s.sends.first[rank]);
+    *seconds = 0;
+    for (int first = 0, end; ok && first < count; first = end) {
+        end = schedule_round_end(schedule, first);
+        for (int i = first; i < end; i++)
+            start(&s, &s.transfers[i]);
+        for (int i = first; i < end; i++)
+            *seconds = fmax(*seconds, finish(&s, &s.transfers[i]));
+    }
+    router_free(&s.router);
+    pool_free(&pool);
+    return ok;
+}

@@ -1,0 +1,85 @@
+#include "collectives/schedule.h"
+
+#include <string.h>
+
+#include "base/arithmetic.h"
+
+void schedule_add(Schedule *schedule, int round, int from, int to, int64_t offset, int64_t length) {
+    if (length == 0 || !schedule_wants(schedule, from, to))
+        return;
+    if (schedule->transfers.count == TRANSFER_LIMIT || round < 0 || round >= TRANSFER_LIMIT)
+        error_set(&schedule->error, ERROR_LIMIT,
+                  "more than the limit of %d transfers or rounds in one schedule", TRANSFER_LIMIT);
+    else if (VECTOR_PUSH(&schedule->transfers, &schedule->error,
+                         (Transfer){round, from, to, offset, length}))
+        schedule->rounds = max_int(schedule->rounds, round + 1);
+}
+
+/* A stable counting sort of the transfers by the int at `field`, which is below `keys`. */
+static ByRank group_by(const Schedule *schedule, size_t field, int keys, Pool *pool) {
+    int count = (int)schedule->transfers.count;
+    ByRank groups = {POOL_ARRAY(pool, int, keys + 2), POOL_ARRAY(pool, int, count)};
+    if (pool->failed)
+        return groups;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int i = 0, key; i < count; i++) {
+            memcpy(&key, (const char *)&schedule->transfers.items[i] + field, sizeof key);
+            if (pass == 0)
+                groups.first[key + 2]++;
+            else
+                groups.index[groups.first[key + 1]++] = i;
+        }
+        for (int key = 0; pass == 0 && key < keys; key++)
+            groups.first[key + 2] += groups.first[key + 1];
+    }
+    return groups;
+}
+
+ByRank schedule_sends(const Schedule *schedule, Pool *pool) {
+    return group_by(schedule, offsetof(Transfer, from), schedule->ranks, pool);
+}
+
+ByRank schedule_receives(const Schedule *schedule, Pool *pool) {
+    return group_by(schedule, offsetof(Transfer, to), schedule->ranks, pool);
+}
+
+static bool sort_by_round(Schedule *schedule, Error *error) {
+    Pool pool = {0};
+    int *source = group_by(schedule, offsetof(Transfer, round), schedule->rounds, &pool).index;
+    if (!pool_ready(&pool, error))
+        return false;
+    /* Apply the permutation in place, one cycle at a time. */
+    Transfer *transfers = schedule->transfers.items;
+    for (int start = 0; start < schedule->transfers.count; start++) {
+        Transfer displaced = transfers[start];
+        for (int at = start; source[at] != at;) {
+            int next = source[at];
+            transfers[at] = next == start ? displaced : transfers[next];
+            source[at] = at;
+            at = next;
+        }
+    }
+    pool_free(&pool);
+    return true;
+}
+
+bool schedule_finish(Schedule *schedule, Error *error) {
+    if (schedule->error.kind == ERROR_NONE && sort_by_round(schedule, &schedule->error))
+        return true;
+    *error = schedule->error;
+    schedule_free(schedule);
+    return false;
+}
+
+void schedule_free(Schedule *schedule) {
+    free(schedule->transfers.items);
+    *schedule = (Schedule){0};
+}
+
+int schedule_round_end(const Schedule *schedule, int first) {
+    const Transfer *transfers = schedule->transfers.items;
+    int end = first;
+    while (end < schedule->transfers.count && transfers[end].round == transfers[first].round)
+        end++;
+    return end;
+}

@@ -1,0 +1,74 @@
+#include "mapping/pattern.h"
+
+#include <math.h>
+
+/* The heaviest weight that a size can be multiplied by without overflow. */
+#define WEIGHT_LIMIT 1e6
+
+static bool make_arcs(Draft *draft, Error *error) {
+    if (draft->switches > 0)
+        return FAIL_INPUT(error,
+                          "it has switches, and a pattern links ranks only; give it as --network");
+    if (draft->hosts == 0)
+        return FAIL_INPUT(error, "the pattern has no ranks");
+    if (!draft_number_nodes(draft, error))
+        return false;
+    EdgeVector *edges = &draft->edges;
+    if (draft->edge_kind == EDGES_SIMPLE)
+        edges_simplify(edges, false, MERGE_MAX);
+    for (int64_t i = 0, listed = edges->count; draft->edge_kind != EDGES_ARCS && i < listed; i++) {
+        Edge reverse = {edges->items[i].to, edges->items[i].from, edges->items[i].weight};
+        if (!VECTOR_PUSH(edges, error, reverse))
+            return false;
+    }
+    edges_simplify(edges, true, MERGE_SUM);
+
+    double heaviest = 0;
+    for (int64_t i = 0; i < edges->count; i++)
+        heaviest = fmax(heaviest, edges->items[i].weight);
+    if (draft->counts_bytes || heaviest > WEIGHT_LIMIT)
+        for (int64_t i = 0; i < edges->count; i++)
+            edges->items[i].weight /= heaviest;
+    return true;
+}
+
+bool pattern_from_draft(Draft *draft, const char *name, Pattern *pattern, Error *error) {
+    *pattern = (Pattern){0};
+    bool ok = make_arcs(draft, error) || FAIL_IN(error, "%s", name);
+    if (ok) {
+        *pattern = (Pattern){label_format("%s", name), draft->hosts, draft->edges, draft->grid};
+        draft->edges = (EdgeVector){0};
+    }
+    draft_free(draft);
+    return ok;
+}
+
+bool pattern_load(const char *source, Pattern *pattern, Error *error) {
+    Draft draft;
+    *pattern = (Pattern){0};
+    return draft_load(source, &draft, error) && pattern_from_draft(&draft, source, pattern, error);
+}
+
+void pattern_free(Pattern *pattern) {
+    free(pattern->arcs.items);
+    *pattern = (Pattern){0};
+}
+
+int64_t arc_bytes(const Edge *arc, int64_t size) {
+    return llround(arc->weight * (double)size);
+}
+
+bool pattern_graph(const Pattern *pattern, Graph *graph, Error *error) {
+    Pool pool = {0};
+    EdgeVector edges = {
+        .items = pool_copy(&pool, pattern->arcs.items, pattern->arcs.count, sizeof(Edge)),
+        .count = pattern->arcs.count};
+    if (!pool_ready(&pool, error))
+        return false;
+    edges_simplify(&edges, false, MERGE_SUM);
+    for (int64_t i = 0; i < edges.count; i++)
+        edges.items[i].weight /= 2;
+    bool ok = graph_create(pattern->ranks, edges.items, edges.count, graph, error);
+    pool_free(&pool);
+    return ok;
+}

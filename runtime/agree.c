@@ -1,0 +1,34 @@
+#include "runtime/agree.h"
+
+#include <limits.h>
+
+#include "runtime/span.h"
+
+bool agree(MPI_Comm comm, bool ok, Error *error) {
+    int rank, first_failed;
+    MPI_Comm_rank(comm, &rank);
+    MPI_Allreduce(&(int){ok ? INT_MAX : rank}, &first_failed, 1, MPI_INT, MPI_MIN, comm);
+    if (first_failed == INT_MAX)
+        return true;
+    MPI_Bcast(error, sizeof *error, MPI_BYTE, first_failed, comm);
+    return false;
+}
+
+void broadcast_bytes(void *bytes, int64_t length, int root, MPI_Comm comm) {
+    Span span = span_create(length);
+    MPI_Bcast(bytes, span.count, span.type, root, comm);
+    span_free(&span);
+}
+
+bool share_bytes(MPI_Comm comm, CharVector *bytes, Error *error) {
+    int64_t length = bytes->count;
+    MPI_Bcast(&length, 1, MPI_INT64_T, 0, comm);
+    bool ok = true;
+    while (ok && bytes->capacity <= length)
+        ok = vector_grow(&bytes->items, &bytes->capacity, 1, error);
+    if (!agree(comm, ok, error))
+        return false;
+    bytes->count = length;
+    broadcast_bytes(bytes->items, length, 0, comm);
+    return true;
+}

@@ -1,0 +1,16 @@
+/* Keeping ranks in step when something fails on only some of them. All of these are collective. */
+#pragma once
+
+#include <mpi.h>
+
+#include "base/memory.h"
+
+/* True if `ok` holds on every rank. Otherwise every rank gets the error of the lowest that failed,
+ * so all take the same path and nobody waits for a rank that has left. */
+bool agree(MPI_Comm comm, bool ok, Error *error);
+
+/* Gives every rank the bytes of rank 0. The others start with an empty vector. */
+bool share_bytes(MPI_Comm comm, CharVector *bytes, Error *error);
+
+/* MPI_Bcast for any number of bytes. */
+void broadcast_bytes(void *bytes, int64_t length, int root, MPI_Comm comm);

@@ -1,0 +1,25 @@
+/* Runs one rank's part of a schedule over MPI point-to-point, under the rules of pacing.h. */
+#pragma once
+
+#include <mpi.h>
+
+#include "collectives/schedule.h"
+
+/* Two private copies of a communicator, so that no message can match one of the caller's. Any
+ * number of executors may share a channel, if all ranks run them in the same order. */
+typedef struct {
+    MPI_Comm data, receipts;
+} Channel;
+
+/* Both are collective. */
+Channel channel_open(MPI_Comm comm);
+void channel_close(Channel *channel);
+
+typedef struct Executor Executor;
+
+/* Not collective. Does all the allocation, and keeps nothing of `part`. NULL on failure. */
+Executor *executor_create(const Schedule *part, Channel channel, int64_t window, Error *error);
+
+/* Collective. Returns when this rank has all its bytes, and may reuse the buffer. */
+void executor_run(Executor *executor, char *buffer);
+void executor_free(Executor *executor);

@@ -1,0 +1,13 @@
+/* Any number of bytes as a count and a datatype, because MPI-3 counts are ints. */
+#pragma once
+
+#include <mpi.h>
+#include <stdint.h>
+
+typedef struct {
+    int count;
+    MPI_Datatype type;
+} Span;
+
+Span span_create(int64_t bytes);
+void span_free(Span *span);

@@ -1,0 +1,38 @@
+#!/bin/sh
+# Prints the build's settings as make variables: the MPI, and the libraries that were found.
+# NAME_DIR=PREFIX points at a library, and WITHOUT="metis ..." leaves optional ones out.
+set -u
+scripts=$(dirname "$0")
+
+missing() {
+    echo "topocast needs $1. 'make demo' installs it on Debian and Ubuntu; or use one of:" >&2
+    "$scripts/install-packages.sh" --advice build >&2
+    exit 1
+}
+
+mpi=$("$scripts/find-mpi.sh")
+[ -n "$mpi" ] || missing "an MPI library"
+compiler=$(echo "$mpi" | sed -n 1p)
+command -v "$compiler" >/dev/null || missing "an MPI compiler, and there is no '$compiler'"
+echo "MPI_COMPILER := $compiler"
+echo "MPI_LAUNCHER := $(echo "$mpi" | sed -n 2p)"
+
+scratch=$(mktemp -d) || exit 1
+trap 'rm -rf "$scratch"' EXIT
+
+# library NAME PREFIX HEADER LINK_FLAGS: true, with its variables printed, if it links.
+library() {
+    case " ${WITHOUT:-} " in *" $(echo "$1" | tr '[:upper:]' '[:lower:]') "*) return 1 ;; esac
+    prefix=${2:-${CONDA_PREFIX:-}}
+    include=${prefix:+-isystem $prefix/include}
+    link="${prefix:+-L$prefix/lib -Wl,-rpath,$prefix/lib }$4"
+    printf '#include <stdio.h>\n#include <%s>\nint main(void) { return 0; }\n' "$3" >"$scratch/probe.c"
+    # shellcheck disable=SC2086 # the flags are lists of words
+    "$compiler" $include "$scratch/probe.c" -o "$scratch/probe" $link 2>/dev/null || return 1
+    echo "LIBRARY_CFLAGS += -DHAVE_$1 $include"
+    echo "LIBRARY_LDLIBS += $link"
+}
+
+library HWLOC "${HWLOC_DIR:-}" hwloc.h -lhwloc || missing "hwloc (HWLOC_DIR=PREFIX points at one)"
+library METIS "${METIS_DIR:-}" metis.h -lmetis
+exit 0

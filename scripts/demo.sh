@@ -1,0 +1,30 @@
+#!/bin/sh
+# demo.sh BUILD: compares the broadcasts, then shows a torus congesting a ring.
+set -eu
+topocast=$1/topocast
+launcher=$(sed -n 's/^MPI_LAUNCHER := //p' "$1/config.mk")
+
+show() {
+    printf '\n$ %s\n\n' "$*"
+    "$@"
+}
+
+if refusal=$("$topocast" emulate --network ring:2 -- bcast --algo mpi --sizes 8 --repetitions 1 2>&1); then
+    echo "Sixteen real MPI ranks, each in a network namespace, joined in a ring at 100 Mbit/s."
+    measure() { show "$topocast" emulate --network ring:16 -- "$@" --repetitions 3; }
+else
+    echo "$refusal"
+    echo "Running on local ranks instead: the loads are a ring's, but the times are this machine's."
+    export OMPI_MCA_rmaps_base_oversubscribe=1
+    measure() { show "$launcher" -n 16 "$topocast" "$@" --network ring:16 --repetitions 3; }
+fi
+
+measure bcast --algo all --sizes 1M
+measure exchange --pattern torus:4x4 --mapper identity,random --sizes 1M
+
+cat <<'END'
+
+Congestion is the traffic on the busiest link, in messages. 'routed' is computed from the routes,
+'counted' is read from the links' byte counters, and 'timed' is the time over that of one message
+alone. No algorithm or placement can go below 'bound'. docs/figures.md explains every column.
+END

@@ -1,0 +1,100 @@
+"""bcast and exchange on real MPI ranks of this machine."""
+import json
+import socket
+
+import pytest
+
+from harness import BUILD, FIXTURES, assert_refused, document, row, rows, run
+
+UNEVEN = FIXTURES / "uneven.conf"
+QUICK = "--repetitions 2"
+
+
+@pytest.mark.parametrize("ranks", [2, 3, 5, 8, 13])
+@pytest.mark.parametrize("ports", ["one", "all"])
+def test_every_broadcast_delivers(ranks, ports):
+    sizes = [0, 1, ranks - 1, 100003]
+    how = f"--network ring:{ranks} --root {ranks // 2} --ports {ports}"
+    found = rows("bcast --algo all --segment 9000 --window 20000", QUICK, how,
+                 "--sizes", ",".join(map(str, sizes)), ranks=ranks)
+    planned = {plan["algo"] for plan in rows("plan", how)}
+    assert {result["algo"] for result in found} >= planned | {"mpi"}
+    assert {result["size"] for result in found} == set(sizes)
+    for result in found:
+        assert result["valid"] and result["ranks"] == ranks and result["median_us"] > 0
+        assert result["source"] == "hypothetical"
+        assert result["counted"] is None and result["timed"] is None
+
+
+@pytest.mark.parametrize("pattern, ranks, kinds", [
+    ("torus:2x2", 4, 2), ("torus:1x3", 3, 2), ("torus:2x1x3", 6, 2), ("ring:2", 2, 2),
+    ("mesh:4x2", 8, 2), ("torus:3x4", 12, 2), ("complete:5", 5, 1)])
+def test_every_kind_of_exchange_delivers(pattern, ranks, kinds):
+    found = rows("exchange --communicator all --method all --mapper identity,random", QUICK,
+                 f"--sizes 0,1,100003 --pattern {pattern} --network linear:{ranks}", ranks=ranks)
+    assert len(found) == 3 * 2 * kinds * 2
+    assert all(result["valid"] for result in found)
+
+
+@pytest.mark.parametrize("words, fault, complaint", [
+    ("bcast --algo binomial", "2 517", "binomial delivered wrong data: rank 2, offset 517 "),
+    ("bcast --algo binomial", "2 -1", "binomial delivered wrong data: rank 2, offset 0 "),
+    ("bcast --algo mpi", "1 1008", "mpi delivered wrong data: rank 1, offset 1008 "),
+    ("exchange --pattern ring:3 --method neighbor", "1 5", "wrong data: rank 1, offset 5 ")])
+def test_a_corrupted_or_missing_byte_fails_the_run(words, fault, complaint):
+    done = run(words, "--sizes 8,1009 --format json", QUICK, ranks=3,
+               env={"LD_PRELOAD": BUILD / "corrupt.so", "CORRUPT": fault})
+    assert done.returncode == 1
+    assert done.stderr.count(complaint) == 1
+    good, bad = json.loads(done.stdout)["results"]
+    assert good["valid"] and not bad["valid"] and bad["median_us"] is None
+
+
+def test_without_a_network_one_switch_is_assumed():
+    found = document("bcast --algo ring --sizes 8", ranks=2)
+    assert found["context"]["basis"] == "assumed"
+    assert any("one switch" in note for note in found["context"]["notes"])
+    assert found["results"][0]["routed"] == 0
+    assert 5 <= found["results"][0]["repetitions"] <= 1000
+
+
+def test_more_ranks_than_cores_is_noticed():
+    done = run("bcast --algo ring --sizes 8", QUICK, ranks=2, pinned=True)
+    assert done.returncode == 0 and "not representative" in done.stderr
+
+
+def test_ranks_find_their_host_by_name():
+    network = f"SwitchName=s Nodes=other,{socket.gethostname().split('.')[0]}.example\n"
+    found = document("bcast --algo ring --sizes 8 --network -", QUICK, ranks=3, stdin=network)
+    assert (found["context"]["hosts"], found["context"]["source"]) == (1, "hardware")
+
+
+def test_a_host_map_puts_several_ranks_on_part_of_the_network(tmp_path):
+    hosts = tmp_path / "hosts"
+    hosts.write_text("node01\nnode05\nnode01\nnode05\n")
+    found = rows("exchange --pattern ring:4 --sizes 8 --mapper identity,block", QUICK,
+                 "--network", UNEVEN, "--host-map", hosts, ranks=4)
+    assert [(result["routed"], result["bisection_bound"]) for result in found] == [(4, 2), (2, 2)]
+    hosts.write_text(f"elsewhere node01\n{socket.gethostname()} gpu2\n")
+    assert row("bcast --algo ring --sizes 8 --network", UNEVEN, "--host-map", hosts, QUICK,
+               ranks=2)["source"] == "hardware"
+
+
+@pytest.mark.parametrize("words, ranks, complaint", [
+    ("bcast --bogus", 3, "no flag '--bogus'"),
+    ("bcst", 3, "not a command"),
+    ("bcast --sizes 8:banana", 3, "--sizes: 'banana'"),
+    ("bcast --root 3", 3, "from 0 to 2"),
+    ("bcast --algo fastest", 3, "--algo"),
+    ("bcast --sizes 8,1T", 3, "GiB free"),
+    ("bcast --network ring:2", 3, "do not fit"),
+    ("bcast --output /no/such/folder/x", 3, "cannot write"),
+    (f"bcast --network {UNEVEN}", 3, "--host-map"),
+    ("exchange --pattern torus:4x4", 3, "has 16 ranks, but the job has 3"),
+    ("exchange --pattern ring:3 --mapper missing.txt", 3, "missing.txt"),
+    ("exchange --pattern complete:3 --communicator cartesian", 3, "not a mesh or torus"),
+    ("exchange", 3, "--pattern is needed"),
+    ("bcast", 1, "at least 2 ranks"),
+    ("bcast", None, "at least 2 ranks")])
+def test_bad_input_gets_one_line_and_no_rank_hangs(words, ranks, complaint):
+    assert_refused(run(words, ranks=ranks), complaint)

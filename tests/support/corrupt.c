@@ -1,0 +1,52 @@
+/* Preloaded under a real run, this spoils what one rank receives, as a faulty link would.
+ * CORRUPT is "RANK OFFSET" to flip a bit there, or "RANK -1" to keep the buffer as it was. */
+#include <mpi.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { PAYLOAD_BYTES = 1009 }; /* only messages of this size are the test's */
+
+typedef struct {
+    char *buffer, before[PAYLOAD_BYTES];
+    long offset;
+} Victim;
+
+static Victim choose(void *buffer, int count) {
+    Victim victim = {0};
+    char *rest = getenv("CORRUPT");
+    int rank;
+    PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    if (rest && count == PAYLOAD_BYTES && strtol(rest, &rest, 10) == rank) {
+        victim = (Victim){.buffer = buffer, .offset = strtol(rest, NULL, 10)};
+        memcpy(victim.before, buffer, PAYLOAD_BYTES);
+    }
+    return victim;
+}
+
+static int spoil(const Victim *victim, int result) {
+    if (victim->buffer && victim->offset >= 0)
+        victim->buffer[victim->offset] ^= 1;
+    else if (victim->buffer)
+        memcpy(victim->buffer, victim->before, PAYLOAD_BYTES);
+    return result;
+}
+
+int MPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
+             MPI_Status *status) {
+    Victim victim = choose(buf, count);
+    return spoil(&victim, PMPI_Recv(buf, count, datatype, source, tag, comm, status));
+}
+
+int MPI_Bcast(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm comm) {
+    Victim victim = choose(buffer, count);
+    return spoil(&victim, PMPI_Bcast(buffer, count, datatype, root, comm));
+}
+
+int MPI_Neighbor_alltoallw(const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[],
+                           const MPI_Datatype sendtypes[], void *recvbuf, const int recvcounts[],
+                           const MPI_Aint rdispls[], const MPI_Datatype recvtypes[],
+                           MPI_Comm comm) {
+    Victim victim = choose((char *)recvbuf + rdispls[0], recvcounts[0]);
+    return spoil(&victim, PMPI_Neighbor_alltoallw(sendbuf, sendcounts, sdispls, sendtypes, recvbuf,
+                                                  recvcounts, rdispls, recvtypes, comm));
+}

@@ -1,0 +1,61 @@
+"""Runs the built program as a user would, always with a time-out."""
+import functools
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("TOPOCAST_BUILD", ROOT / "build"))
+FIXTURES = ROOT / "tests" / "fixtures"
+TOPOCAST = str(BUILD / "topocast")
+MPIEXEC = re.search(r"MPI_LAUNCHER := (.*)", (BUILD / "config.mk").read_text())[1]
+
+
+def run(*words, ranks=None, env=None, stdin="", pinned=False):
+    """A word that is a str is split at blanks; pass a Path, or a list, to keep one whole."""
+    command = ["timeout", "-k", "5", "240"]
+    if ranks:
+        command += [MPIEXEC, "-n", str(ranks)]
+    if pinned:
+        command += ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+    command += ["env", *(f"{name}={value}" for name, value in (env or {}).items()), TOPOCAST]
+    for word in words:
+        whole = word if isinstance(word, list) else [word]
+        command += word.split() if isinstance(word, str) else map(str, whole)
+    return subprocess.run(command, input=stdin, capture_output=True, text=True)
+
+
+def document(*words, **how):
+    done = run(*words, "--format json", **how)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def rows(*words, **how):
+    return document(*words, **how)["results"]
+
+
+def row(*words, **how):
+    (only,) = rows(*words, **how)
+    return only
+
+
+def assert_refused(done, *fragments):
+    """Exit status 2, no rows, and one line that holds every fragment."""
+    assert (done.returncode, done.stdout) == (2, ""), done.stderr
+    assert len(done.stderr.splitlines()) == 1, done.stderr
+    for fragment in fragments:
+        assert fragment in done.stderr
+
+
+@functools.cache
+def has_namespaces():
+    probe = "unshare -Urnmpf --mount-proc ip link add name a type veth peer name b"
+    return subprocess.run(probe, shell=True, capture_output=True).returncode == 0
+
+
+needs_namespaces = pytest.mark.skipif(not has_namespaces(), reason="no user namespaces with veth")

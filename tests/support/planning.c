@@ -1,0 +1,59 @@
+#include "tests/support/planning.h"
+
+#include "collectives/check.h"
+#include "collectives/cost.h"
+
+void setting_create(Setting *setting, Network network, int ranks, int per_host) {
+    Error error;
+    setting->network = network;
+    SUCCEEDS(job_fill(&setting->network, ranks, per_host, false, &setting->job, &error));
+    setting->task = (Task){.ranks = setting->job.ranks,
+                           .size = 100003,
+                           .network = &setting->network,
+                           .placement = setting->job.identity,
+                           .model = model_nominal(&network)};
+}
+
+void setting_free(Setting *setting) {
+    job_free(&setting->job);
+    network_free(&setting->network);
+}
+
+const Algorithm *broadcast_named(const char *name) {
+    const Algorithm *algorithm = BROADCASTS;
+    while (algorithm->name && strcmp(algorithm->name, name) != 0)
+        algorithm++;
+    REQUIRE(algorithm->name, "no algorithm %s", name);
+    return algorithm;
+}
+
+Schedule checked_schedule(const Algorithm *algorithm, const Task *task) {
+    Error error;
+    Schedule schedule;
+    REQUIRE(algorithm_schedule(algorithm, task, ALL_RANKS, &schedule, &error) &&
+                schedule_check(&schedule, task, &error),
+            "%s on %s, %d ranks, root %d, size %d: %s", algorithm->name, task->network->name.text,
+            task->ranks, task->root, (int)task->size, error.message);
+    return schedule;
+}
+
+Figures figures_of(const char *algorithm, const Setting *setting) {
+    Error error;
+    const Task *task = &setting->task;
+    Schedule schedule = checked_schedule(broadcast_named(algorithm), task);
+    Limits limits;
+    Analysis a;
+    SUCCEEDS(limits_find(&setting->job, task->root, &limits, &error) &&
+             analysis_run(&schedule, task, &limits, &a, &error));
+    Figures figures = {a.rounds,
+                       a.rounds_bound,
+                       a.contention,
+                       a.loads.dilation,
+                       congestion(task->network, a.loads.traffic, NULL) / (double)task->size,
+                       1 / limits.narrowest,
+                       a.predicted};
+    analysis_free(&a);
+    limits_free(&limits);
+    schedule_free(&schedule);
+    return figures;
+}

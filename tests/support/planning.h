@@ -1,0 +1,30 @@
+/* Tasks and schedules for the unit tests of collectives. */
+#pragma once
+
+#include "collectives/algorithms/algorithm.h"
+#include "collectives/analysis.h"
+#include "tests/support/unit.h"
+
+/* The task points into the other two, so a Setting must not move. */
+typedef struct {
+    Network network;
+    Job job;
+    Task task;
+} Setting;
+
+/* With `ranks` 0 every slot is filled. The size is a prime, near 100 kB. */
+void setting_create(Setting *setting, Network network, int ranks, int per_host);
+void setting_free(Setting *setting);
+
+const Algorithm *broadcast_named(const char *name);
+
+/* Builds the whole schedule, which must pass the checker. */
+Schedule checked_schedule(const Algorithm *algorithm, const Task *task);
+
+/* The figures of a checked schedule, with `routed` in place of the loads. */
+typedef struct {
+    int rounds, rounds_bound, contention, dilation;
+    double routed, bound, predicted;
+} Figures;
+
+Figures figures_of(const char *algorithm, const Setting *setting);

@@ -1,0 +1,61 @@
+# Tests, linters and benchmarks. docs/development.md says what each covers.
+
+INSTALLING_GOALS := test lint benchmark format
+.PHONY: $(INSTALLING_GOALS) test-programs tidy
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+UNIT_SOURCES := $(call sources,$(ANALYSIS_FOLDERS) $(addprefix tests/,$(ANALYSIS_FOLDERS))) \
+                bench/measure/payload.c tests/bench/test_payload.c tests/support/unit.c \
+                tests/support/planning.c
+UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/objects/sanitized/%.o,$(UNIT_SOURCES))
+C_SOURCES := $(call sources,$(ANALYSIS_FOLDERS) runtime bench tests scripts)
+C_HEADERS := $(wildcard */*.h */*/*.h)
+SHELL_SCRIPTS := .ci/run $(wildcard scripts/*.sh tests/*/*.sh jobs/*.sbatch)
+
+# Debian's packages are for Debian's Python, which need not be the first on the PATH.
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+WITH_BUILD = TOPOCAST_BUILD=$(abspath $(BUILD)) PYTHONDONTWRITEBYTECODE=1
+
+test:
+	@scripts/install-packages.sh build optional test
+	@$(SUBMAKE) test-programs
+	@$(WITH_BUILD) $(PYTHON) -m pytest $(TESTS)
+
+test-programs: all $(BUILD)/unit-tests $(BUILD)/corrupt.so
+
+$(BUILD)/unit-tests: $(UNIT_OBJECTS)
+	@echo "LINK $@"
+	@$(COMPILE) $(SANITIZERS) -o $@ $^ $(LIBRARIES) -lcmocka
+
+$(BUILD)/objects/sanitized/%.o: %.c $(BUILD)/config.mk
+	@echo "CC   $< (sanitized)"
+	@mkdir -p $(@D)
+	@$(COMPILE) -O1 $(SANITIZERS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/corrupt.so: tests/support/corrupt.c $(BUILD)/config.mk
+	@$(COMPILE) -shared -fPIC -o $@ $<
+
+benchmark:
+	@scripts/install-packages.sh build optional benchmark
+	@$(SUBMAKE) all
+	@$(WITH_BUILD) $(PYTHON) tests/benchmark/run.py $(ONLY)
+
+format:
+	clang-format -i $(C_SOURCES) $(C_HEADERS)
+
+lint:
+	@scripts/install-packages.sh build optional test lint
+	@clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
+	shellcheck $(SHELL_SCRIPTS)
+	$(PYTHON) -m flake8 --max-line-length 100 tests
+	$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy tests/benchmark
+	@$(SUBMAKE) tidy
+
+tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(C_SOURCES))
+
+MPI_INCLUDES = $(patsubst -I%,-isystem %,$(filter -I%,$(shell $(MPI_COMPILER) -show)))
+$(BUILD)/tidy/%.ok: %.c $(C_HEADERS) .clang-tidy
+	@echo "TIDY $<"
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(MPI_INCLUDES) $(WARNINGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@

@@ -1,0 +1,60 @@
+#include "tests/support/unit.h"
+#include "topo/formats/hostlist.h"
+
+static bool join(void *list, const char *name, Error *error) {
+    (void)error;
+    label_list(list, name);
+    return true;
+}
+
+TEST(hostlists_expand_as_in_slurm) {
+    const char *const cases[][2] = {
+        {"cn[1,3]", "cn1, cn3"},
+        {"r7-[09-10]", "r7-09, r7-10"},
+        {"a,b[001,003],c", "a, b001, b003, c"},
+        {"n[1-2]-ib", "n1-ib, n2-ib"},
+        {"n123456789012345678901", "n123456789012345678901"},
+        {"n[1-03]", "n1, n2, n3"},
+        {"n[01-3]", "n01, n02, n03"},
+        {"n[9-10],n9", "n9, n10, n9"},
+        {"r[1-2]n[8-9]", "r1n8, r1n9, r2n8, r2n9"},
+        {"n1[1, 2]", "n11, n12"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        Error error;
+        Label names = {""};
+        SUCCEEDS(hostlist_expand(cases[i][0], join, &names, &error));
+        assert_string_equal(names.text, cases[i][1]);
+    }
+}
+
+TEST(bad_hostlists_are_refused_before_any_name) {
+    const char *const cases[][2] = {
+        {"a,n[1-3", "never closed"},       {"a,n1]", "without"},
+        {"a,n[3-1]", "bad range"},         {"a,n[]", "bad range"},
+        {"a,n[a-c]", "bad range"},         {"a,n[1-9:2]", "bad range"},
+        {"a,n[[1]]", "bad range"},         {"a,n[0-99999999999]", "limit"},
+        {"a,n[0-9999]m[0-9999]", "limit"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        Error error;
+        Label names = {""};
+        FAILS_WITH(hostlist_expand(cases[i][0], join, &names, &error), cases[i][1]);
+        assert_string_equal(names.text, "");
+    }
+}
+
+TEST(hostfiles_of_each_launcher_give_their_hosts) {
+    const char file[] = "# nodes\na slots=4\nb:2\n\nrank 0=c slot=1\nd 8\ne[1-2] f\na\n";
+    Error error;
+    Text text;
+    Names names = {0};
+    SUCCEEDS(text_from_bytes("file", file, sizeof file - 1, &text, &error) &&
+             hostfile_collect(&text, &names, &error));
+    Label list = {""};
+    for (int i = 0; i < names.count; i++)
+        label_list(&list, names_at(&names, i));
+    assert_string_equal(list.text, "a, b, c, d, e1, e2, f");
+    names_free(&names);
+    text_free(&text);
+}

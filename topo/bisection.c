@@ -1,0 +1,21 @@
+#include "topo/bisection.h"
+
+bool network_bisect(const Network *network, const int *slots, double effort, Cut *cut,
+                    Error *error) {
+    *cut = (Cut){0};
+    Pool pool = {0};
+    int *mass = POOL_ARRAY(&pool, int, network->graph.vertices);
+    if (!pool_ready(&pool, error))
+        return false;
+    for (int host = 0; host < network->hosts; host++)
+        mass[host] = slots ? slots[host] : network->allocated[host];
+
+    CutProblem problem = {.graph = &network->graph, .mass = mass, .grid = &network->grid};
+    problem.target = cut_total_mass(&problem) / 2;
+    bool ok =
+        cut_find(&problem, cut, error) && (effort == 0 || cut_prove(&problem, effort, cut, error));
+    if (!ok)
+        cut_free(cut);
+    pool_free(&pool);
+    return ok;
+}

@@ -1,0 +1,56 @@
+/* What a family or a file describes, before it becomes a network or a pattern.
+ *
+ * Hosts and switches are counted apart while drafting: an edge's end is a host's number, or
+ * draft_switch_end(a switch's number). Hosts are either all numbered or all named. */
+#pragma once
+
+#include "base/names.h"
+#include "topo/grid.h"
+
+/* How far a network can be trusted. */
+typedef enum { BASIS_CABLED, BASIS_MEASURED, BASIS_DECLARED, BASIS_ASSUMED } Basis;
+
+typedef enum {
+    EDGES_SIMPLE, /* undirected; a repeat or a reverse is the same edge again */
+    EDGES_CABLES, /* undirected; each is a cable of its own */
+    EDGES_ARCS,   /* directed; as a pattern, repeats add up */
+} EdgeKind;
+
+/* Zero it to start. */
+typedef struct {
+    int hosts, switches;
+    Names host_names, switch_names;
+    EdgeVector edges;
+    EdgeKind edge_kind;
+    bool counts_bytes; /* the weights are recorded traffic, to be scaled to at most 1 */
+    Grid grid;
+    Basis basis;
+    double rate;        /* bits per second of an edge of weight 1, or 0 if unknown */
+    const char *family; /* the family's name, or NULL for a file */
+    const char *format; /* the file format's name, or NULL for a family */
+    CharVector notes;   /* what was assumed or looks wrong, one sentence a line */
+} Draft;
+
+static inline int draft_switch_end(int number) {
+    return -1 - number;
+}
+
+/* Refuses counts past the limits. They are reals so that no product overflows on the way here. */
+bool draft_check_size(double nodes, double edges, Error *error);
+
+/* Sets the number of unnamed hosts and switches, if they and `edges` are within the limits. */
+bool draft_size(Draft *draft, double hosts, double switches, double edges, Error *error);
+
+/* Find or add a named node, and give its end. */
+bool draft_host(Draft *draft, const char *name, int *end, Error *error);
+bool draft_switch(Draft *draft, const char *name, int *end, Error *error);
+
+bool draft_edge(Draft *draft, int from, int to, double weight, Error *error);
+bool draft_note(Draft *draft, Error *error, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Puts named hosts in natural order, and rewrites each end as a node: hosts, then switches. */
+bool draft_number_nodes(Draft *draft, Error *error);
+
+/* Drafts a family, as in "torus:4x4", or a file. On failure there is nothing to free. */
+bool draft_load(const char *source, Draft *draft, Error *error);
+void draft_free(Draft *draft);

@@ -1,0 +1,69 @@
+#include "topo/families/family.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/text.h"
+
+const Family FAMILIES[] = {
+    {"linear", "linear:P", "linear:8", "P hosts in a line", 1, 1, build_mesh},
+    {"ring", "ring:P", "ring:16", "P hosts in a cycle", 1, 1, build_torus},
+    {"complete", "complete:P", "complete:8", "every two of P hosts linked", 1, 1,
+     build_generalized_hypercube},
+    {"mesh", "mesh:AxB..", "mesh:4x4", "a grid in any dimension", ANY_PARAMETERS, 1, build_mesh},
+    {"torus", "torus:AxB..", "torus:4x4x4", "a grid that wraps round", ANY_PARAMETERS, 1,
+     build_torus},
+    {"hypercube", "hypercube:D", "hypercube:4", "2^D hosts, linked where one bit differs", 1, 0,
+     build_hypercube},
+    {"leafspine", "leafspine:LxHxS", "leafspine:4x4x1", "L leaves of H hosts, under S spines", 3, 1,
+     build_leafspine},
+    {0},
+};
+
+const Family *family_find(const char *spec) {
+    spec = skip_blanks(spec);
+    size_t length = strcspn(spec, ": ");
+    for (const Family *family = FAMILIES; family->name; family++)
+        if (strlen(family->name) == length && strncasecmp(spec, family->name, length) == 0)
+            return family;
+    return NULL;
+}
+
+/* Reads "4x4x2". A value too large for any family is kept just past the limit, to be refused. */
+static bool read_parameters(const char *text, int least, Parameters *parameters) {
+    for (;;) {
+        text = skip_blanks(text);
+        if (!isdigit((unsigned char)*text) || parameters->count == DIMENSION_LIMIT)
+            return false;
+        char *end;
+        long long value = strtoll(text, &end, 10);
+        if (value < least)
+            return false;
+        parameters->value[parameters->count++] =
+            value > 2 * VERTEX_LIMIT ? 2 * VERTEX_LIMIT : (int)value;
+        text = skip_blanks(end);
+        if (*text == '\0')
+            return true;
+        if (starts_with(text, "x"))
+            text++;
+        else if (starts_with(text, "\xc3\x97"))
+            text += 2; /* the multiplication sign */
+        else
+            return false;
+    }
+}
+
+bool family_build(const char *spec, Draft *draft, Error *error) {
+    const Family *family = family_find(spec);
+    const char *colon = strchr(spec, ':');
+    Parameters parameters = {0};
+    bool well_formed = !colon || read_parameters(colon + 1, family->least, &parameters);
+    bool any = family->parameters == ANY_PARAMETERS;
+    if (!well_formed || (any ? parameters.count == 0 : parameters.count != family->parameters))
+        return FAIL_INPUT(error,
+                          "'%.80s' is not of the form %s, with whole numbers from %d, as in %s",
+                          spec, family->form, family->least, family->example);
+    draft->family = family->name;
+    return family->build(&parameters, draft, error) || FAIL_IN(error, "%.80s", spec);
+}

@@ -1,0 +1,32 @@
+/* The textbook networks, written as NAME:PARAMETERS. docs/networks.md gives each one's wiring. */
+#pragma once
+
+#include "topo/draft.h"
+
+typedef struct {
+    int count;
+    int value[DIMENSION_LIMIT]; /* each at least 1, unless the family allows 0 */
+} Parameters;
+
+/* Checks the size before it allocates, then adds the edges. Repeats and loops do no harm. */
+typedef bool FamilyBuilder(const Parameters *parameters, Draft *draft, Error *error);
+
+enum { ANY_PARAMETERS = -1 };
+
+typedef struct {
+    const char *name;
+    const char *form, *example, *summary;
+    int parameters; /* how many, or ANY_PARAMETERS */
+    int least;      /* the smallest value of a parameter */
+    FamilyBuilder *build;
+} Family;
+
+/* Ends with an entry that has no name. */
+extern const Family FAMILIES[];
+
+/* The family that `spec` names, in any letter case, or NULL. */
+const Family *family_find(const char *spec);
+bool family_build(const char *spec, Draft *draft, Error *error);
+
+FamilyBuilder build_mesh, build_torus, build_generalized_hypercube, build_hypercube;
+FamilyBuilder build_leafspine;

@@ -1,0 +1,149 @@
+#include "topo/formats/hostlist.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "topo/graph.h"
+
+#define ITEM_ENDS ", \t"
+#define DIGITS "0123456789"
+
+enum { DIGIT_LIMIT = 18 }; /* so that a bound fits in 64 bits */
+
+typedef struct {
+    long long low, high;
+    int width;
+} Range;
+
+static const char *read_bound(const char *text, long long *value) {
+    size_t digits = strspn(text, DIGITS);
+    if (digits == 0 || digits > DIGIT_LIMIT)
+        return NULL;
+    *value = strtoll(text, NULL, 10);
+    return skip_blanks(text + digits);
+}
+
+/* Reads "7" or "08-11". Returns the comma or bracket after it, or NULL if it is malformed. */
+static const char *read_range(const char *text, Range *range) {
+    text = skip_blanks(text);
+    *range = (Range){.width = (int)strspn(text, DIGITS)};
+    text = read_bound(text, &range->low);
+    range->high = range->low;
+    if (text && *text == '-')
+        text = read_bound(skip_blanks(text + 1), &range->high);
+    return text && (*text == ',' || *text == ']') && range->low <= range->high ? text : NULL;
+}
+
+/* Checks the item at *cursor, moves past it, and adds the number of its names to *total. */
+static bool check_item(const char **cursor, double *total, Error *error) {
+    const char *item = *cursor, *c = item;
+    double names = 1;
+    for (; *c && !strchr(ITEM_ENDS, *c); c++) {
+        if (*c == ']')
+            return FAIL_INPUT(error, "']' without '[' in '%.60s'", item);
+        if (*c != '[')
+            continue;
+        if (!strchr(c, ']'))
+            return FAIL_INPUT(error, "'[' is never closed in '%.60s'", item);
+        double choices = 0;
+        do {
+            Range range;
+            c = read_range(c + 1, &range);
+            if (!c)
+                return FAIL_INPUT(error,
+                                  "bad range in '%.60s'; brackets hold numbers and rising ranges, "
+                                  "as in n[1,04-09]",
+                                  item);
+            choices += (double)(range.high - range.low) + 1;
+        } while (*c == ',');
+        names *= choices;
+    }
+    *cursor = c;
+    *total += names;
+    return *total <= VERTEX_LIMIT ||
+           FAIL_LIMIT(error, "'%.60s' names more than the limit of %d hosts", item, VERTEX_LIMIT);
+}
+
+typedef struct {
+    NameVisitor *visit;
+    void *context;
+    char name[NAME_LIMIT + DIGIT_LIMIT + 2];
+} Expansion;
+
+/* Visits every way to finish the first `length` bytes of the name with the checked text `rest`. */
+static bool expand(Expansion *expansion, size_t length, const char *rest, Error *error) {
+    size_t plain = strcspn(rest, ITEM_ENDS "[");
+    if (length + plain > NAME_LIMIT)
+        return FAIL_LIMIT(error, "a host's name is longer than %d bytes", NAME_LIMIT);
+    memcpy(expansion->name + length, rest, plain);
+    length += plain;
+    expansion->name[length] = '\0';
+    if (rest[plain] != '[')
+        return expansion->visit(expansion->context, expansion->name, error);
+
+    const char *close = strchr(rest, ']');
+    Range range;
+    for (const char *c = rest + plain; c != close && (c = read_range(c + 1, &range));) {
+        for (long long number = range.low; number <= range.high; number++) {
+            int digits =
+                snprintf(expansion->name + length, DIGIT_LIMIT + 1, "%0*lld", range.width, number);
+            if (!expand(expansion, length + (size_t)digits, close + 1, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool hostlist_expand(const char *list, NameVisitor *visit, void *context, Error *error) {
+    Expansion expansion = {.visit = visit, .context = context};
+    for (int visiting = 0; visiting <= 1; visiting++) {
+        double total = 0;
+        for (const char *c = list; *(c += strspn(c, ITEM_ENDS));) {
+            const char *item = c;
+            if (!check_item(&c, &total, error) || (visiting && !expand(&expansion, 0, item, error)))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool collect(void *names, const char *name, Error *error) {
+    if (((Names *)names)->count > VERTEX_LIMIT)
+        return FAIL_LIMIT(error, "more than the limit of %d hosts", VERTEX_LIMIT);
+    return names_add(names, name, error) >= 0;
+}
+
+bool hostlist_collect(const char *list, Names *names, Error *error) {
+    return hostlist_expand(list, collect, names, error);
+}
+
+bool hostfile_collect(Text *text, Names *names, Error *error) {
+    for (int line = 0; line < text->count; line++) {
+        char *cursor = strip_comment(text->lines[line], "#");
+        if (starts_with(cursor, "rank ") && strchr(cursor, '='))
+            cursor = strchr(cursor, '=') + 1;
+        bool first = true;
+        for (char *word; (word = next_word(&cursor, BLANKS ";\"")); first = false) {
+            if (!first && (strchr(word, '=') || isdigit((unsigned char)*word)))
+                break; /* the rest of the line counts slots */
+            word[strcspn(word, ":")] = '\0';
+            if (!hostlist_collect(word, names, error))
+                return FAIL_IN_LINE(error, text, line);
+        }
+    }
+    return true;
+}
+
+bool hostlist_load(const char *source, Names *names, Error *error) {
+    bool ok;
+    if (strcmp(source, "-") == 0 || access(source, F_OK) == 0) {
+        Text text;
+        ok = text_read(source, &text, error) && hostfile_collect(&text, names, error);
+        text_free(&text);
+    } else {
+        ok = hostlist_collect(source, names, error);
+    }
+    return ok && (names->count > 0 || FAIL_INPUT(error, "'%s' names no host", source));
+}

@@ -1,0 +1,24 @@
+/* What Slurm's topology files share: switches, blocks and rings, each given by hostlists. */
+#pragma once
+
+#include "topo/formats/format.h"
+
+typedef enum { UNIT_SWITCH, UNIT_BLOCK, UNIT_RING } UnitKind;
+
+typedef struct {
+    UnitKind kind;
+    const char *name;
+    const char *hosts, *children; /* hostlists, or NULL */
+    const char *path;             /* where it was written */
+    int line;                     /* 0-based */
+} SlurmUnit;
+
+/* Zero it to start. The units' texts must live as long as the layout, in its pool or elsewhere. */
+typedef struct {
+    VECTOR(SlurmUnit) units;
+    Pool pool;
+} SlurmLayout;
+
+/* Wires the layout, and notes what that assumes. */
+bool slurm_layout_draft(const SlurmLayout *layout, Draft *draft, Error *error);
+void slurm_layout_free(SlurmLayout *layout);

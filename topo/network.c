@@ -1,0 +1,230 @@
+#include "topo/network.h"
+
+#include <string.h>
+
+#include "base/units.h"
+#include "topo/formats/hostlist.h"
+
+static int compare_reals(const void *a, const void *b) {
+    return COMPARE(*(const double *)a, *(const double *)b);
+}
+
+/* Rescales weights so that the commonest link of a host has capacity 1; on a tie, the slowest. */
+static bool normalise_capacities(Draft *draft, Error *error) {
+    Pool pool = {0};
+    double *weights = POOL_ARRAY(&pool, double, draft->edges.count);
+    if (!pool_ready(&pool, error))
+        return false;
+    int64_t count = 0;
+    bool uniform = true;
+    for (int64_t i = 0; i < draft->edges.count; i++) {
+        const Edge *edge = &draft->edges.items[i];
+        if (edge->from < draft->hosts || edge->to < draft->hosts) {
+            weights[count++] = edge->weight;
+            uniform = uniform && edge->weight == weights[0];
+        }
+    }
+    if (!uniform)
+        sort_items(weights, count, sizeof *weights, compare_reals);
+    double unit = 1;
+    for (int64_t i = 0, run = 0, longest = 0; i < count; i++) {
+        run = i > 0 && weights[i] == weights[i - 1] ? run + 1 : 1;
+        if (run > longest) {
+            longest = run;
+            unit = weights[i];
+        }
+    }
+    for (int64_t i = 0; i < draft->edges.count; i++)
+        draft->edges.items[i].weight /= unit;
+    draft->rate *= unit;
+    pool_free(&pool);
+    return true;
+}
+
+static bool joins_switches(const Draft *draft, const Edge *edge) {
+    return edge->from >= draft->hosts && edge->to >= draft->hosts;
+}
+
+/* Applies what the user declared, and says what is still a guess. */
+static bool complete(Draft *draft, const NetworkOptions *options, Error *error) {
+    int64_t listed = draft->edges.count, uplinks = 0;
+    for (int64_t i = 0; i < listed; i++)
+        uplinks += joins_switches(draft, &draft->edges.items[i]);
+    if (options->uplinks > 1 &&
+        !draft_check_size(0, (double)listed + (double)uplinks * (options->uplinks - 1), error))
+        return false;
+    for (int64_t i = 0; i < listed; i++) {
+        Edge edge = draft->edges.items[i];
+        for (int cable = 1; cable < options->uplinks && joins_switches(draft, &edge); cable++)
+            if (!draft_edge(draft, edge.from, edge.to, edge.weight, error))
+                return false;
+    }
+    if (options->link_rate > 0)
+        draft->rate = options->link_rate;
+    if (draft->basis != BASIS_ASSUMED)
+        return true;
+    if (uplinks > 0 && options->uplinks == 0)
+        return draft_note(draft, error,
+                          "Assumed: one cable between listed switches, as fast as a "
+                          "host's. Declare with --uplinks and --link-rate.");
+    if (!draft->format)
+        return true; /* with no file, even the shape is a guess */
+    if (draft->rate == 0)
+        return draft_note(
+            draft, error,
+            "Assumed: all links are equally fast. Declare the rate with --link-rate.");
+    draft->basis = BASIS_DECLARED;
+    return true;
+}
+
+static bool allocate_hosts(Network *network, const char *nodes, Error *error) {
+    network->allocated = POOL_ARRAY(&network->pool, bool, network->hosts);
+    if (!pool_ready(&network->pool, error))
+        return false;
+    for (int host = 0; host < network->hosts; host++)
+        network->allocated[host] = !nodes;
+    if (!nodes)
+        return true;
+
+    Names names = {0};
+    bool ok = hostlist_load(nodes, &names, error);
+    for (int i = 0, host; ok && i < names.count; i++) {
+        ok = network_require_host(network, names_at(&names, i), &host, error);
+        if (ok)
+            network->allocated[host] = true;
+    }
+    names_free(&names);
+    return ok || FAIL_IN(error, "--nodes");
+}
+
+static bool finish_draft(Draft *draft, const NetworkOptions *options, Error *error) {
+    if (draft->hosts == 0)
+        return FAIL_INPUT(error, "the network has no hosts");
+    if (!draft_number_nodes(draft, error))
+        return false;
+    if (draft->edge_kind != EDGES_CABLES)
+        edges_simplify(&draft->edges, false, MERGE_MAX);
+    return normalise_capacities(draft, error) && complete(draft, options, error);
+}
+
+bool network_from_draft(Draft *draft, const char *name, const NetworkOptions *options,
+                        Network *network, Error *error) {
+    NetworkOptions given = options ? *options : (NetworkOptions){0};
+    *network = (Network){0};
+    if (!finish_draft(draft, &given, error)) {
+        draft_free(draft);
+        return FAIL_IN(error, "%s", name);
+    }
+    *network = (Network){.name = label_format("%s", name),
+                         .family = label_format("%s", draft->family ? draft->family : ""),
+                         .format = label_format("%s", draft->format ? draft->format : ""),
+                         .hosts = draft->hosts,
+                         .switches = draft->switches,
+                         .grid = draft->grid,
+                         .basis = draft->basis,
+                         .rate = draft->rate,
+                         .host_names = draft->host_names,
+                         .switch_names = draft->switch_names,
+                         .notes = draft->notes};
+    draft->host_names = draft->switch_names = (Names){0};
+    draft->notes = (CharVector){0};
+    bool ok = graph_create(draft->hosts + draft->switches, draft->edges.items, draft->edges.count,
+                           &network->graph, error) &&
+              allocate_hosts(network, given.nodes, error);
+    draft_free(draft);
+    if (!ok)
+        network_free(network);
+    return ok;
+}
+
+bool network_load(const char *source, const NetworkOptions *options, Network *network,
+                  Error *error) {
+    Draft draft;
+    *network = (Network){0};
+    return draft_load(source, &draft, error) &&
+           network_from_draft(&draft, source, options, network, error);
+}
+
+bool network_assume(const Names *hosts, const NetworkOptions *options, Network *network,
+                    Error *error) {
+    Draft draft = {.basis = BASIS_ASSUMED};
+    int hub, host;
+    bool ok =
+        draft_switch(&draft, "switch", &hub, error) &&
+        draft_note(&draft, error,
+                   "Assumed: all hosts hang off one switch. Give the real network with --network.");
+    for (int i = 0; ok && i < hosts->count; i++)
+        ok = draft_host(&draft, names_at(hosts, i), &host, error) &&
+             draft_edge(&draft, host, hub, 1, error);
+    if (ok)
+        return network_from_draft(&draft, "one switch", options, network, error);
+    draft_free(&draft);
+    return false;
+}
+
+void network_free(Network *network) {
+    graph_free(&network->graph);
+    names_free(&network->host_names);
+    names_free(&network->switch_names);
+    free(network->notes.items);
+    pool_free(&network->pool);
+    *network = (Network){0};
+}
+
+int network_allocated_hosts(const Network *network) {
+    int count = 0;
+    for (int host = 0; host < network->hosts; host++)
+        count += network->allocated[host];
+    return count;
+}
+
+Label network_node_name(const Network *network, int node) {
+    bool is_host = node < network->hosts;
+    const Names *names = is_host ? &network->host_names : &network->switch_names;
+    int number = is_host ? node : node - network->hosts;
+    return names->count ? label_format("%s", names_at(names, number))
+                        : label_format("%s%d", is_host ? "" : "s", number);
+}
+
+Label network_direction_name(const Network *network, int direction) {
+    return label_format(
+        "%s -> %s", network_node_name(network, direction_tail(&network->graph, direction)).text,
+        network_node_name(network, direction_head(&network->graph, direction)).text);
+}
+
+int network_find_host(const Network *network, const char *name) {
+    const Names *names = &network->host_names;
+    int64_t number;
+    if (names->count == 0)
+        return read_integer(name, &number) && number >= 0 && number < network->hosts ? (int)number
+                                                                                     : -1;
+    int host = names_find(names, name);
+    if (host >= 0)
+        return host;
+    size_t length = strcspn(name, ".");
+    if (name[length] == '.')
+        return names_find(names, label_format("%.*s", (int)length, name).text);
+    for (int i = 0; i < names->count; i++) {
+        if (strncmp(names_at(names, i), name, length) == 0 && names_at(names, i)[length] == '.') {
+            if (host >= 0)
+                return -1; /* two domains hold this short name */
+            host = i;
+        }
+    }
+    return host;
+}
+
+bool network_require_host(const Network *network, const char *name, int *host, Error *error) {
+    *host = network_find_host(network, name);
+    return *host >= 0 || FAIL_INPUT(error, "no host '%s' in %s, whose hosts run from '%s' to '%s'",
+                                    name, network->name.text, network_node_name(network, 0).text,
+                                    network_node_name(network, network->hosts - 1).text);
+}
+
+const char *basis_name(Basis basis) {
+    static const char *const names[] = {[BASIS_CABLED] = "cabled",
+                                        [BASIS_MEASURED] = "measured",
+                                        [BASIS_DECLARED] = "declared",
+                                        [BASIS_ASSUMED] = "assumed"};
+    return names[basis];
+}

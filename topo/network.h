@@ -1,0 +1,64 @@
+/* A physical network: hosts, switches, and full-duplex links with a capacity.
+ *
+ * Nodes 0..hosts-1 are the hosts, and the switches follow. A link is an edge of `graph`, and its
+ * weight is its capacity relative to the commonest link of a host. */
+#pragma once
+
+#include "topo/draft.h"
+
+typedef struct {
+    Label name;           /* as the user wrote it */
+    Label family, format; /* one of the two is empty */
+    int hosts, switches;
+    Graph graph;
+    Grid grid;
+    Basis basis;
+    double rate;                    /* bits per second of capacity 1, or 0 if unknown */
+    Names host_names, switch_names; /* empty where nodes go by number */
+    CharVector notes;               /* what was assumed or looks wrong, one sentence a line */
+    bool *allocated;                /* by host: may a job use it? */
+    Pool pool;
+} Network;
+
+/* What the user knows and the source does not say. Zero means "not given". */
+typedef struct {
+    double link_rate;  /* bits per second of a host's link */
+    int uplinks;       /* cables behind each link between switches that the source lists */
+    const char *nodes; /* the allocation: a hostlist or a hostfile */
+} NetworkOptions;
+
+/* `options` may be NULL. After a failure there is nothing to free. */
+bool network_load(const char *source, const NetworkOptions *options, Network *network,
+                  Error *error);
+
+/* Consumes the draft, also on failure. */
+bool network_from_draft(Draft *draft, const char *name, const NetworkOptions *options,
+                        Network *network, Error *error);
+
+/* The named hosts on one switch: the assumption when no network is given. */
+bool network_assume(const Names *hosts, const NetworkOptions *options, Network *network,
+                    Error *error);
+void network_free(Network *network);
+
+/* Nodes below this one forward no traffic: hosts do so only where there are no switches. */
+static inline int network_first_relay(const Network *network) {
+    return network->switches > 0 ? network->hosts : 0;
+}
+
+static inline int network_directions(const Network *network) {
+    return 2 * network->graph.edge_count;
+}
+
+int network_allocated_hosts(const Network *network);
+Label network_node_name(const Network *network, int node);
+
+/* "from -> to", by name. */
+Label network_direction_name(const Network *network, int direction);
+
+/* The host of this name, or -1. A short name and a qualified one find each other. */
+int network_find_host(const Network *network, const char *name);
+
+/* The same, with an error that shows what the network's hosts are called. */
+bool network_require_host(const Network *network, const char *name, int *host, Error *error);
+
+const char *basis_name(Basis basis);

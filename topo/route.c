@@ -1,0 +1,91 @@
+#include "topo/route.h"
+
+#include <string.h>
+
+#include "base/arithmetic.h"
+
+enum { CACHE_ENTRIES = 1 << 25 };
+
+bool router_create(const Network *network, Router *router, Error *error) {
+    int nodes = network->graph.vertices;
+    int lines = network->grid.kind != GRID_NONE ? 0 : min_int(nodes, CACHE_ENTRIES / nodes);
+    *router = (Router){.network = network, .cache_lines = lines};
+    router->path = POOL_ARRAY(&router->pool, int, nodes);
+    router->order = POOL_ARRAY(&router->pool, int, max_int(nodes, network->graph.edge_count));
+    router->target = pool_ints(&router->pool, lines, -1);
+    router->distances = POOL_ARRAY(&router->pool, int, (int64_t)lines *nodes);
+    return pool_ready(&router->pool, error);
+}
+
+void router_free(Router *router) {
+    pool_free(&router->pool);
+    *router = (Router){0};
+}
+
+static const int *distances_to(Router *router, int target) {
+    const Graph *graph = &router->network->graph;
+    int line = target % router->cache_lines;
+    int *distance = router->distances + (int64_t)line * graph->vertices;
+    if (router->target[line] != target) {
+        memset(distance, -1, (size_t)graph->vertices * sizeof *distance);
+        graph_search(graph, target, network_first_relay(router->network), distance, router->order);
+        router->target[line] = target;
+    }
+    return distance;
+}
+
+static int next_on_shortest_path(Router *router, int node, int destination) {
+    const Graph *graph = &router->network->graph;
+    int first_relay = network_first_relay(router->network);
+
+    /* Hosts that hang off one node share that node's search. */
+    int target = destination;
+    if (graph_degree(graph, destination) == 1) {
+        int only = graph->first[destination];
+        if (graph->peer[only] == node)
+            return graph->direction[only] ^ 1;
+        if (graph->peer[only] >= first_relay)
+            target = graph->peer[only];
+    }
+    const int *distance = distances_to(router, target);
+    if (distance[node] < 0)
+        return -1;
+
+    int *choices = router->order, count = 0;
+    for (int i = graph->first[node]; i < graph->first[node + 1]; i++) {
+        int peer = graph->peer[i];
+        if (distance[peer] == distance[node] - 1 && (peer >= first_relay || peer == destination))
+            choices[count++] = graph->direction[i];
+    }
+    return count > 0 ? choices[destination % count] : -1;
+}
+
+int router_next(Router *router, int node, int destination) {
+    const Network *network = router->network;
+    if (network->grid.kind != GRID_NONE)
+        return graph_direction(&network->graph, node, grid_step(&network->grid, node, destination));
+    return next_on_shortest_path(router, node, destination);
+}
+
+int router_path(Router *router, int from, int to) {
+    int hops = 0;
+    for (int node = from; node != to; hops++) {
+        int direction = router_next(router, node, to);
+        if (direction < 0)
+            return -1;
+        router->path[hops] = direction;
+        node = direction_head(&router->network->graph, direction);
+    }
+    return hops;
+}
+
+bool router_require_path(Router *router, int from, int to, int *hops, Error *error) {
+    const Network *network = router->network;
+    *hops = router_path(router, from, to);
+    return *hops >= 0 ||
+           FAIL_INPUT(error,
+                      "%s has no route from host '%s' to host '%s'; keep the job to one "
+                      "component with --nodes, or add the switch that joins them",
+                      network->name.text, network_node_name(network, from).text,
+                      network_node_name(network, to).text);
+}
