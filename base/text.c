@@ -64,9 +64,9 @@ static int64_t clean(char *text) {
     char *out = text;
     for (const char *in = text; *in; in++) {
         if (*in == '\r') {
-            *out++ = '\n';
             size_t returns = strspn(in, "\r");
             in += in[returns] == '\n' ? returns : 0;
+            *out++ = '\n';
         } else if (*in == '\xef' && strncmp(in, "\xef\xbb\xbf", 3) == 0) {
             in += 2;
         } else if (*in == '\xc2' && in[1] == '\xa0') {
