@@ -120,6 +120,23 @@ void text_free(Text *text) {
     *text = (Text){0};
 }
 
+int text_find_line(const Text *text, const char *prefix) {
+    for (int line = 0; line < text->count; line++)
+        if (starts_with(text->lines[line], prefix))
+            return line;
+    return -1;
+}
+
+const char *text_span(const Text *text, int first, size_t *length) {
+    *length = 0;
+    if (first >= text->count)
+        return "";
+    const char *start = text->whole + (text->lines[first] - text->lines[0]);
+    const char *last = text->whole + (text->lines[text->count - 1] - text->lines[0]);
+    *length = (size_t)(last - start) + strcspn(last, "\n");
+    return start;
+}
+
 const char *skip_blanks(const char *text) {
     return text + strspn(text, BLANKS);
 }

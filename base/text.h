@@ -26,6 +26,12 @@ void text_free(Text *text);
 #define FAIL_LINE(error, text, line, ...)                                                          \
     (error_set(error, ERROR_INPUT, __VA_ARGS__), FAIL_IN_LINE(error, text, line))
 
+/* The first line that starts with `prefix`, as by starts_with, or -1. */
+int text_find_line(const Text *text, const char *prefix);
+
+/* The lines from `first` on, unwritten and as one string, which is *length bytes long. */
+const char *text_span(const Text *text, int first, size_t *length);
+
 #define BLANKS " \t\f\v"
 
 const char *skip_blanks(const char *text);

@@ -9,6 +9,8 @@ static bool make_arcs(Draft *draft, Error *error) {
     if (draft->switches > 0)
         return FAIL_INPUT(error,
                           "it has switches, and a pattern links ranks only; give it as --network");
+    if (draft->allocation.count > 0)
+        return FAIL_INPUT(error, "it is part of a network; give it as --network");
     if (draft->hosts == 0)
         return FAIL_INPUT(error, "the pattern has no ranks");
     if (!draft_number_nodes(draft, error))

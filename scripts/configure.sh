@@ -35,4 +35,7 @@ library() {
 
 library HWLOC "${HWLOC_DIR:-}" hwloc.h -lhwloc || missing "hwloc (HWLOC_DIR=PREFIX points at one)"
 library METIS "${METIS_DIR:-}" metis.h -lmetis
+library YAML "${YAML_DIR:-}" yaml.h -lyaml
+library CGRAPH "${CGRAPH_DIR:-}" graphviz/cgraph.h "-lcgraph -lcdt"
+library JANSSON "${JANSSON_DIR:-}" jansson.h -ljansson
 exit 0

@@ -1,12 +1,12 @@
 # Tests, linters and benchmarks. docs/development.md says what each covers.
 
-INSTALLING_GOALS := test lint benchmark format
+INSTALLING_GOALS := test lint test-samples fuzz benchmark format
 .PHONY: $(INSTALLING_GOALS) test-programs tidy
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 UNIT_SOURCES := $(call sources,$(ANALYSIS_FOLDERS) $(addprefix tests/,$(ANALYSIS_FOLDERS))) \
                 bench/measure/payload.c tests/bench/test_payload.c tests/support/unit.c \
-                tests/support/planning.c
+                tests/support/planning.c tests/fuzz/targets.c
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/objects/sanitized/%.o,$(UNIT_SOURCES))
 C_SOURCES := $(call sources,$(ANALYSIS_FOLDERS) runtime bench tests scripts)
 C_HEADERS := $(wildcard */*.h */*/*.h)
@@ -34,6 +34,24 @@ $(BUILD)/objects/sanitized/%.o: %.c $(BUILD)/config.mk
 
 $(BUILD)/corrupt.so: tests/support/corrupt.c $(BUILD)/config.mk
 	@$(COMPILE) -shared -fPIC -o $@ $<
+
+test-samples:
+	$(if $(SAMPLES),,$(error give the folder of public samples as SAMPLES=FOLDER))
+	@scripts/install-packages.sh build optional test
+	@$(SUBMAKE) test-programs
+	@$(WITH_BUILD) TOPOCAST_SAMPLES=$(abspath $(SAMPLES)) $(PYTHON) -m pytest tests/samples/check_samples.py
+
+FUZZ_SECONDS ?= 20
+fuzz:
+	@scripts/install-packages.sh build optional fuzz
+	@$(SUBMAKE) $(BUILD)/fuzzer
+	@tests/fuzz/run.sh $(BUILD) $(FUZZ_SECONDS) $(ONLY)
+
+FUZZ_SOURCES := $(call sources,$(ANALYSIS_FOLDERS) tests/fuzz)
+$(BUILD)/fuzzer: $(FUZZ_SOURCES) $(C_HEADERS) $(BUILD)/config.mk
+	@echo "LINK $@"
+	@clang $(LANGUAGE) -O1 -g $(SANITIZERS) -fsanitize=fuzzer -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION \
+	    -o $@ $(FUZZ_SOURCES) $(LIBRARIES)
 
 benchmark:
 	@scripts/install-packages.sh build optional benchmark

@@ -71,34 +71,52 @@ bool draft_number_nodes(Draft *draft, Error *error) {
     return ok;
 }
 
-static bool draft_file(const char *path, Draft *draft, Error *error) {
+static bool is_file(const char *path) {
+    return strcmp(path, "-") == 0 || access(path, F_OK) == 0;
+}
+
+/* With no format, the content decides. */
+static bool draft_file(const char *path, const Format *format, Draft *draft, Error *error) {
     Text text;
-    bool ok = text_read(path, &text, error) && format_read(&text, draft, error);
+    bool ok = text_read(path, &text, error) && format_read_as(format, &text, draft, error);
     text_free(&text);
     return ok;
 }
 
+static bool draft_source(const char *source, Draft *draft, Error *error) {
+    const char *colon = strchr(source, ':');
+    const Format *format = format_find(source);
+    if (family_find(source) && (colon || !is_file(source)))
+        return family_build(source, draft, error);
+    if (is_file(source))
+        return draft_file(source, NULL, draft, error);
+    if (format && format->read == read_hwloc && !(colon && is_file(colon + 1))) {
+        draft->format = format->name;
+        return draft_hwloc_machine(colon ? colon + 1 : NULL, draft, error);
+    }
+    if (format && colon)
+        return draft_file(colon + 1, format, draft, error);
+    if (strpbrk(source, "/."))
+        return draft_file(source, NULL, draft, error);
+    return FAIL_INPUT(
+        error, "'%s' is neither a file nor a family; 'topocast topo --list' shows the families",
+        source);
+}
+
 bool draft_load(const char *source, Draft *draft, Error *error) {
     *draft = (Draft){0};
-    bool is_file = strcmp(source, "-") == 0 || access(source, F_OK) == 0;
-    bool ok;
-    if (family_find(source) && (!is_file || strchr(source, ':')))
-        ok = family_build(source, draft, error);
-    else if (is_file || strpbrk(source, "/."))
-        ok = draft_file(source, draft, error);
-    else
-        ok = FAIL_INPUT(
-            error, "'%s' is neither a file nor a family; 'topocast topo --list' shows the families",
-            source);
-    if (!ok)
-        draft_free(draft);
-    return ok;
+    if (draft_source(source, draft, error))
+        return true;
+    draft_free(draft);
+    return false;
 }
 
 void draft_free(Draft *draft) {
     names_free(&draft->host_names);
     names_free(&draft->switch_names);
     free(draft->edges.items);
+    free(draft->cables.items);
+    free(draft->allocation.items);
     free(draft->notes.items);
     *draft = (Draft){0};
 }

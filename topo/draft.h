@@ -16,6 +16,12 @@ typedef enum {
     EDGES_ARCS,   /* directed; as a pattern, repeats add up */
 } EdgeKind;
 
+/* What forwarding tables refer to, for one cable of an InfiniBand fabric. */
+typedef struct {
+    uint64_t guid[2]; /* of the nodes at its two ends */
+    int port[2], lid[2];
+} Cable;
+
 /* Zero it to start. */
 typedef struct {
     int hosts, switches;
@@ -24,6 +30,10 @@ typedef struct {
     EdgeKind edge_kind;
     bool counts_bytes; /* the weights are recorded traffic, to be scaled to at most 1 */
     Grid grid;
+    bool is_machine;      /* the inside of one host, which no flag can complete */
+    bool node_symmetric;  /* known to look the same from every host */
+    VECTOR(Cable) cables; /* by edge, for a fabric dump */
+    IntVector allocation; /* if not empty, the only numbered hosts that a job may use */
     Basis basis;
     double rate;        /* bits per second of an edge of weight 1, or 0 if unknown */
     const char *family; /* the family's name, or NULL for a file */
@@ -51,6 +61,7 @@ bool draft_note(Draft *draft, Error *error, const char *format, ...) PRINTF_LIKE
 /* Puts named hosts in natural order, and rewrites each end as a node: hosts, then switches. */
 bool draft_number_nodes(Draft *draft, Error *error);
 
-/* Drafts a family, as in "torus:4x4", or a file. On failure there is nothing to free. */
+/* Drafts a family, as in "torus:4x4", a file, or a file in a named format, as in "metis:PATH". On
+ * failure there is nothing to free. */
 bool draft_load(const char *source, Draft *draft, Error *error);
 void draft_free(Draft *draft);

@@ -123,3 +123,10 @@ void edges_simplify(EdgeVector *edges, bool directed, Merge merge) {
     }
     edges->count = kept;
 }
+
+const Edge *edges_find(const EdgeVector *edges, int from, int to) {
+    if (edges->count == 0)
+        return NULL;
+    return bsearch(&(Edge){from, to, 0}, edges->items, (size_t)edges->count, sizeof(Edge),
+                   compare_ends);
+}

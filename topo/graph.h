@@ -5,7 +5,12 @@
 
 #include "base/memory.h"
 
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION /* so that a fuzzer meets the limits, and quickly  \
+                                                 */
+enum { VERTEX_LIMIT = 1 << 12, EDGE_LIMIT = 1 << 15 };
+#else
 enum { VERTEX_LIMIT = 1 << 21, EDGE_LIMIT = 1 << 25 };
+#endif
 
 typedef struct {
     int from, to;
@@ -61,3 +66,6 @@ typedef enum { MERGE_SUM, MERGE_MAX } Merge;
 /* Sorts edges by their ends, drops loops, and merges repeats. Unless `directed`, an edge repeats
  * its reverse. */
 void edges_simplify(EdgeVector *edges, bool directed, Merge merge);
+
+/* Finds an edge in a simplified list, or returns NULL. */
+const Edge *edges_find(const EdgeVector *edges, int from, int to);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/units.h"
+#include "topo/formats/forwarding.h"
 #include "topo/formats/hostlist.h"
 
 static int compare_reals(const void *a, const void *b) {
@@ -61,7 +62,7 @@ static bool complete(Draft *draft, const NetworkOptions *options, Error *error) 
     }
     if (options->link_rate > 0)
         draft->rate = options->link_rate;
-    if (draft->basis != BASIS_ASSUMED)
+    if (draft->basis != BASIS_ASSUMED || draft->is_machine)
         return true;
     if (uplinks > 0 && options->uplinks == 0)
         return draft_note(draft, error,
@@ -77,12 +78,15 @@ static bool complete(Draft *draft, const NetworkOptions *options, Error *error) 
     return true;
 }
 
-static bool allocate_hosts(Network *network, const char *nodes, Error *error) {
+static bool allocate_hosts(Network *network, const IntVector *listed, const char *nodes,
+                           Error *error) {
     network->allocated = POOL_ARRAY(&network->pool, bool, network->hosts);
     if (!pool_ready(&network->pool, error))
         return false;
     for (int host = 0; host < network->hosts; host++)
-        network->allocated[host] = !nodes;
+        network->allocated[host] = !nodes && !listed->count;
+    for (int64_t i = 0; !nodes && i < listed->count; i++)
+        network->allocated[listed->items[i]] = true;
     if (!nodes)
         return true;
 
@@ -95,6 +99,17 @@ static bool allocate_hosts(Network *network, const char *nodes, Error *error) {
     }
     names_free(&names);
     return ok || FAIL_IN(error, "--nodes");
+}
+
+static bool load_routes(const char *path, const Draft *draft, Network *network, Error *error) {
+    if (draft->cables.count == 0)
+        return FAIL_INPUT(error, "--routes needs a network from ibnetdiscover, and %s is not one",
+                          network->name.text);
+    Text text;
+    bool ok = text_read(path, &text, error) &&
+              forwarding_read(&text, draft->cables.items, (int)draft->cables.count, network, error);
+    text_free(&text);
+    return ok;
 }
 
 static bool finish_draft(Draft *draft, const NetworkOptions *options, Error *error) {
@@ -121,6 +136,7 @@ bool network_from_draft(Draft *draft, const char *name, const NetworkOptions *op
                          .hosts = draft->hosts,
                          .switches = draft->switches,
                          .grid = draft->grid,
+                         .node_symmetric = draft->node_symmetric,
                          .basis = draft->basis,
                          .rate = draft->rate,
                          .host_names = draft->host_names,
@@ -130,7 +146,8 @@ bool network_from_draft(Draft *draft, const char *name, const NetworkOptions *op
     draft->notes = (CharVector){0};
     bool ok = graph_create(draft->hosts + draft->switches, draft->edges.items, draft->edges.count,
                            &network->graph, error) &&
-              allocate_hosts(network, given.nodes, error);
+              allocate_hosts(network, &draft->allocation, given.nodes, error) &&
+              (!given.routes || load_routes(given.routes, draft, network, error));
     draft_free(draft);
     if (!ok)
         network_free(network);
@@ -163,6 +180,8 @@ bool network_assume(const Names *hosts, const NetworkOptions *options, Network *
 }
 
 void network_free(Network *network) {
+    if (network->outer)
+        network_free(network->outer);
     graph_free(&network->graph);
     names_free(&network->host_names);
     names_free(&network->switch_names);

@@ -6,25 +6,29 @@
 
 #include "topo/draft.h"
 
-typedef struct {
+typedef struct Network {
     Label name;           /* as the user wrote it */
     Label family, format; /* one of the two is empty */
     int hosts, switches;
     Graph graph;
     Grid grid;
+    bool node_symmetric; /* known to look the same from every host */
     Basis basis;
     double rate;                    /* bits per second of capacity 1, or 0 if unknown */
     Names host_names, switch_names; /* empty where nodes go by number */
     CharVector notes;               /* what was assumed or looks wrong, one sentence a line */
     bool *allocated;                /* by host: may a job use it? */
+    int *forwarding;       /* [switch][destination host]: a direction or -1; NULL without tables */
+    struct Network *outer; /* if the hosts are cores (cores.h): the network between machines */
     Pool pool;
 } Network;
 
 /* What the user knows and the source does not say. Zero means "not given". */
 typedef struct {
-    double link_rate;  /* bits per second of a host's link */
-    int uplinks;       /* cables behind each link between switches that the source lists */
-    const char *nodes; /* the allocation: a hostlist or a hostfile */
+    double link_rate;   /* bits per second of a host's link */
+    int uplinks;        /* cables behind each link between switches that the source lists */
+    const char *nodes;  /* the allocation: a hostlist or a hostfile */
+    const char *routes; /* a file of InfiniBand forwarding tables */
 } NetworkOptions;
 
 /* `options` may be NULL. After a failure there is nothing to free. */

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+static int64_t table_entries(const Network *network) {
+    return network->forwarding ? (int64_t)network->switches * network->hosts : 0;
+}
+
 /* The struct goes first, for its counts and plain fields, and its arrays follow. */
 bool network_pack(const Network *network, CharVector *bytes, Error *error) {
     const Graph *graph = &network->graph;
@@ -9,6 +13,8 @@ bool network_pack(const Network *network, CharVector *bytes, Error *error) {
     return chars_append(bytes, network, sizeof *network, error) &&
            chars_append(bytes, graph->edges, graph->edge_count * (int64_t)sizeof(Edge), error) &&
            chars_append(bytes, network->allocated, network->hosts * (int64_t)sizeof(bool), error) &&
+           chars_append(bytes, network->forwarding, table_entries(network) * (int64_t)sizeof(int),
+                        error) &&
            chars_append(bytes, hosts->items, hosts->count, error) &&
            chars_append(bytes, switches->items, switches->count, error) &&
            chars_append(bytes, network->notes.items, network->notes.count, error);
@@ -36,12 +42,16 @@ bool network_unpack(const char *bytes, Network *network, Error *error) {
                          .hosts = sent.hosts,
                          .switches = sent.switches,
                          .grid = sent.grid,
+                         .node_symmetric = sent.node_symmetric,
                          .basis = sent.basis,
                          .rate = sent.rate};
     const char *cursor = bytes + sizeof sent;
     Pool scratch = {0};
     Edge *edges = unpack_array(&cursor, &scratch, sent.graph.edge_count, sizeof *edges);
     network->allocated = unpack_array(&cursor, &network->pool, sent.hosts, sizeof(bool));
+    if (sent.forwarding)
+        network->forwarding =
+            unpack_array(&cursor, &network->pool, table_entries(&sent), sizeof(int));
     bool ok =
         pool_ready(&scratch, error) && pool_ready(&network->pool, error) &&
         graph_create(sent.graph.vertices, edges, sent.graph.edge_count, &network->graph, error) &&

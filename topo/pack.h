@@ -4,6 +4,6 @@
 
 #include "topo/network.h"
 
-/* Appends to `bytes`. */
+/* Appends to `bytes`. Not for a network of cores. */
 bool network_pack(const Network *network, CharVector *bytes, Error *error);
 bool network_unpack(const char *bytes, Network *network, Error *error);

@@ -14,10 +14,18 @@ bool router_create(const Network *network, Router *router, Error *error) {
     router->order = POOL_ARRAY(&router->pool, int, max_int(nodes, network->graph.edge_count));
     router->target = pool_ints(&router->pool, lines, -1);
     router->distances = POOL_ARRAY(&router->pool, int, (int64_t)lines *nodes);
-    return pool_ready(&router->pool, error);
+    if (network->outer)
+        router->outer = POOL_ARRAY(&router->pool, Router, 1);
+    bool ok = !router->pool.failed || FAIL_RUN(error, "out of memory");
+    ok = ok && (!router->outer || router_create(network->outer, router->outer, error));
+    if (!ok)
+        router_free(router);
+    return ok;
 }
 
 void router_free(Router *router) {
+    if (router->outer)
+        router_free(router->outer);
     pool_free(&router->pool);
     *router = (Router){0};
 }
@@ -64,6 +72,16 @@ int router_next(Router *router, int node, int destination) {
     const Network *network = router->network;
     if (network->grid.kind != GRID_NONE)
         return graph_direction(&network->graph, node, grid_step(&network->grid, node, destination));
+    if (network->forwarding && node >= network->hosts)
+        return network->forwarding[(int64_t)(node - network->hosts) * network->hosts + destination];
+    if (network->forwarding && graph_degree(&network->graph, node) == 1)
+        return network->graph.direction[network->graph.first[node]];
+    if (network->outer) {
+        int outer_node = node - network->hosts,
+            machine = destination / (network->hosts / network->outer->hosts);
+        if (outer_node >= 0 && outer_node < network->outer->graph.vertices && outer_node != machine)
+            return router_next(router->outer, outer_node, machine);
+    }
     return next_on_shortest_path(router, node, destination);
 }
 
@@ -71,7 +89,7 @@ int router_path(Router *router, int from, int to) {
     int hops = 0;
     for (int node = from; node != to; hops++) {
         int direction = router_next(router, node, to);
-        if (direction < 0)
+        if (direction < 0 || hops == router->network->graph.vertices)
             return -1;
         router->path[hops] = direction;
         node = direction_head(&router->network->graph, direction);

@@ -1,18 +1,20 @@
 /* Fixed routing: the next link depends only on the node and the destination host.
  *
- * Grids use dimension order. Elsewhere a node takes, of its k links on shortest paths, number
- * (destination mod k), with links ordered by the node that they lead to. */
+ * Grids use dimension order, and fabrics their forwarding tables if given. Elsewhere a node takes,
+ * of its k links on shortest paths, number (destination mod k), with links ordered by the node that
+ * they lead to. */
 #pragma once
 
 #include "topo/network.h"
 
 /* Routes are found on demand and cached within a fixed amount of memory, so one thread at a time
  * may use a router. */
-typedef struct {
+typedef struct Router {
     const Network *network;
     int *path;       /* the directions of the route last asked for */
     int cache_lines; /* each holds every node's distance to one target */
     int *target, *distances, *order;
+    struct Router *outer; /* for network->outer */
     Pool pool;
 } Router;
 

@@ -20,15 +20,14 @@ static bool open_in(int namespace, Counters *counters, Error *error) {
     FILE *file = fopen("/proc/thread-self/net/dev", "r");
     if (!file)
         return FAIL_RUN(error, "cannot read the link counters: %s", strerror(errno));
-    if (VECTOR_PUSH(&counters->files, error, file))
-        return true; /* NOLINT(bugprone-sizeof-expression) */
-    fclose(file);
-    return false;
+    counters->files[counters->file_count++] = file;
+    return true;
 }
 
 bool counters_open(const Network *network, Counters *counters, Error *error) {
     *counters = (Counters){.directions = network_directions(network)};
     counters->last = POOL_ARRAY(&counters->pool, uint64_t, counters->directions);
+    counters->files = POOL_ARRAY(&counters->pool, FILE *, network->graph.vertices);
     if (!pool_ready(&counters->pool, error))
         return false;
     int home = open("/proc/thread-self/ns/net", O_RDONLY | O_CLOEXEC);
@@ -45,8 +44,8 @@ bool counters_open(const Network *network, Counters *counters, Error *error) {
 }
 
 void counters_collect(Counters *counters, double *bytes) {
-    for (int64_t i = 0; i < counters->files.count; i++) {
-        FILE *file = counters->files.items[i];
+    for (int i = 0; i < counters->file_count; i++) {
+        FILE *file = counters->files[i];
         fflush(file); /* or the stream would serve its old buffer again */
         fseek(file, 0, SEEK_SET);
         for (char line[512], *words[SENT_BYTES_WORD + 1]; fgets(line, sizeof line, file);) {
@@ -63,9 +62,9 @@ void counters_collect(Counters *counters, double *bytes) {
 }
 
 void counters_close(Counters *counters) {
-    for (int64_t i = 0; i < counters->files.count; i++)
-        fclose(counters->files.items[i]);
-    free(counters->files.items);
+    for (int i = 0; i < counters->file_count; i++)
+        fclose(counters->files[i]);
+
     pool_free(&counters->pool);
     *counters = (Counters){0};
 }

@@ -7,8 +7,8 @@
 
 /* A zeroed Counters counts nothing, and is safe to use. */
 typedef struct {
-    VECTOR(FILE *) files; /* /proc/net/dev of each namespace */
-    int directions;
+    FILE **files; /* /proc/net/dev of each namespace */
+    int file_count, directions;
     uint64_t *last; /* by direction */
     Pool pool;
 } Counters;

@@ -45,7 +45,7 @@ static bool list_hosts(const Wiring *wiring, CharVector *lines, Error *error) {
                               name.text, HOST_NAME_LIMIT);
         batch_line(lines, error, "%d %s", wiring->namespace_of[job->identity[rank]], name.text);
     }
-    return error->kind == ERROR_NONE;
+    return lines->items && error->kind == ERROR_NONE;
 }
 
 /* Tells the ranks to come which network this is, and where each of them belongs. */
@@ -53,8 +53,8 @@ static bool publish(const Wiring *wiring, Error *error) {
     Pool pool = {0};
     CharVector hosts = {0}, network = {0};
     int file = -1;
-    const char *path =
-        pool_format(&pool, "%s:/usr/sbin:/sbin", getenv("PATH") ? getenv("PATH") : "/usr/bin:/bin");
+    const char *path = getenv("PATH");
+    path = pool_format(&pool, "%s:/usr/sbin:/sbin", path ? path : "/usr/bin:/bin");
     bool ok = pool_ready(&pool, error) && list_hosts(wiring, &hosts, error) &&
               network_pack(wiring->job->network, &network, error) &&
               (file = file_of_bytes(&network, error)) >= 0;
@@ -79,7 +79,7 @@ static bool launch(int ranks, char **command, Error *error) {
     char self[PATH_MAX] = "";
     if (readlink("/proc/self/exe", self, sizeof self - 1) < 0)
         return FAIL_RUN(error, "cannot find this program: %s", strerror(errno));
-    char *launcher = getenv("MPIEXEC") && *getenv("MPIEXEC") ? getenv("MPIEXEC") : TOPOCAST_MPIEXEC;
+    char *given = getenv("MPIEXEC"), *launcher = given && *given ? given : TOPOCAST_MPIEXEC;
     Label count = label_format("%d", ranks);
     char *prefix[] = {launcher, "-launcher", "fork", "-hosts",       "localhost",
                       "-n",     count.text,  self,   EMULATED_ENTRY, self};

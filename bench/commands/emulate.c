@@ -30,7 +30,7 @@ static bool check_inner(char **words, Error *error) {
 }
 
 static bool run_emulate(Options *options, Results *results, Error *error) {
-    (void)results;
+    results->is_written = true;
     if (launcher_size() > 1)
         return FAIL_INPUT(error, "emulate starts its own ranks; run it without mpiexec or srun");
     Network network = {0};

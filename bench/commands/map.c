@@ -92,8 +92,8 @@ const Command MAP_COMMAND = {
     .summary = "Place a pattern on a network, and bound its congestion",
     .example = "topocast map --pattern torus:4x4 --network ring:16 --mapper identity,random",
     .flags = (const Flag[]){FLAG_PATTERN, FLAG_NETWORK, FLAG_MAPPER, FLAG_RANKS,
-                            FLAG_RANKS_PER_HOST, NETWORK_FLAGS, FLAG_ROUTING, FLAG_SEED,
-                            FLAG_SAVE_PLACEMENT, FLAG_LINKS, OUTPUT_FLAGS},
+                            FLAG_RANKS_PER_HOST, NETWORK_FLAGS, FLAG_INSIDE, FLAG_ROUTING,
+                            FLAG_SEED, FLAG_SAVE_PLACEMENT, FLAG_LINKS, OUTPUT_FLAGS},
     .run = run_map,
     .more_help = help_mappers,
 };

@@ -3,19 +3,23 @@
 #include <string.h>
 
 #include "mapping/load.h"
+#include "topo/cores.h"
 
 enum { UPLINK_LIMIT = 4096, SLOT_LIMIT = 1 << 16 };
 
 bool read_network_options(const Options *options, NetworkOptions *given, Error *error) {
-    *given = (NetworkOptions){.nodes = options->value[FLAG_NODES]};
+    *given = (NetworkOptions){.nodes = options->value[FLAG_NODES],
+                              .routes = options->value[FLAG_ROUTES]};
     return option_rate(options, FLAG_LINK_RATE, &given->link_rate, error) &&
            option_int(options, FLAG_UPLINKS, 1, UPLINK_LIMIT, &given->uplinks, error);
 }
 
 bool open_network(const Options *options, const char *source, Network *network, Error *error) {
     NetworkOptions given;
+    const char *inside = options->value[FLAG_INSIDE];
     return read_network_options(options, &given, error) &&
-           network_load(source, &given, network, error);
+           network_load(source, &given, network, error) &&
+           (!inside || network_attach_cores(network, inside, error) || FAIL_IN(error, "--inside"));
 }
 
 bool open_job(const Options *options, const Network *network, int ranks, bool keep_spare, Job *job,

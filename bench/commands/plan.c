@@ -85,8 +85,8 @@ const Command PLAN_COMMAND = {
     .summary = "Check and route broadcasts without running them",
     .example = "topocast plan --algo binomial,divide --network mesh:4x4 --root 5 --schedule",
     .flags = (const Flag[]){FLAG_ALGO, FLAG_NETWORK, FLAG_SIZE, FLAG_ROOT, FLAG_RANKS,
-                            FLAG_RANKS_PER_HOST, NETWORK_FLAGS, MODEL_FLAGS, FLAG_SCHEDULE,
-                            FLAG_LINKS, OUTPUT_FLAGS},
+                            FLAG_RANKS_PER_HOST, NETWORK_FLAGS, FLAG_INSIDE, MODEL_FLAGS,
+                            FLAG_SCHEDULE, FLAG_LINKS, OUTPUT_FLAGS},
     .run = run_plan,
     .more_help = help_algorithms,
 };

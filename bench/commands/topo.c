@@ -1,38 +1,13 @@
 /* topo: the metrics of networks. */
 #include "base/arithmetic.h"
 #include "bench/commands/command.h"
+#include "bench/commands/listings.h"
 #include "bench/commands/networks.h"
+#include "bench/output/saving.h"
 #include "topo/bisection.h"
 #include "topo/distance.h"
-#include "topo/families/family.h"
-#include "topo/formats/format.h"
-
-static void put_source(Results *results, const char *kind, const char *name, const char *example,
-                       const char *summary) {
-    Value *row = put_object(results->rows, NULL);
-    put_text(row, "kind", kind);
-    put_text(row, "name", name);
-    put_text(row, "example", example);
-    put_text(row, "summary", summary);
-}
-
-static void list_sources(Results *results) {
-    for (const Family *family = FAMILIES; family->name; family++)
-        put_source(results, "family", family->form, family->example, family->summary);
-    for (const Format *format = FORMATS; format->name; format++)
-        put_source(results, "file", format->name, NULL, format->summary);
-}
-
-static void list_hosts(const Network *network, Results *results) {
-    for (int host = 0; host < network->hosts; host++) {
-        if (!network->allocated[host])
-            continue;
-        Value *row = put_object(results->rows, NULL);
-        put_integer(row, "index", host);
-        put_text(row, "host", network_node_name(network, host).text);
-        put_integer(row, "degree", graph_degree(&network->graph, host));
-    }
-}
+#include "topo/formats/export.h"
+#include "topo/route_census.h"
 
 static bool put_shape(Value *row, const Network *network, Error *error) {
     const Graph *graph = &network->graph;
@@ -46,6 +21,10 @@ static bool put_shape(Value *row, const Network *network, Error *error) {
     put_integer(row, "links", graph->edge_count);
     put_integer(row, "components", components);
     put_integer(row, "max_degree", degree);
+    if (network->node_symmetric && network_allocated_hosts(network) == network->hosts)
+        put_bool(row, "node_symmetric", true);
+    else
+        put_missing(row, "node_symmetric", NULL);
     return components >= 0;
 }
 
@@ -65,17 +44,44 @@ static bool put_distances(Results *results, Value *row, const Network *network, 
             results,
             "In %s some hosts cannot reach each other; distances cover the pairs that can.",
             network->name.text);
+    if (network->node_symmetric && hosts == network->hosts)
+        results_note(results, "Where node_symmetric, average_to_diameter must lie between 0.5 and "
+                              "1 (Parhami's Theorem 3).");
+    put_text(row, "distance_method", distances.method);
     distances_free(&distances);
     return true;
 }
 
-static bool put_bisection(Results *results, Value *row, const Network *network, Error *error) {
+static bool put_routes(Value *row, const Network *network, Error *error) {
+    RouteCensus census;
+    if (!route_census(network, &census, error))
+        return false;
+    put_integer(row, "route_diameter", census.diameter);
+    put_integer(row, "route_load", census.load);
+    return true;
+}
+
+static bool put_bisection(const Options *options, Results *results, Value *row,
+                          const Network *network, Error *error) {
+    int cores = 0;
     Cut cut;
-    if (!network_bisect(network, NULL, CUT_EFFORT, &cut, error))
+    if (!option_int(options, FLAG_CORES_PER_HOST, 1, 1 << 20, &cores, error) ||
+        !network_bisect(network, NULL, CUT_EFFORT, &cut, error))
         return false;
     put_real(row, "bisection_lower", cut.lower);
     put_real(row, "bisection_upper", cut.weight);
     put_text(row, "bisection_proof", cut.proof);
+    const char *no_rate = network->rate > 0 ? NULL : "the network states no rate; give --link-rate";
+    double gigabits = network->rate / 1e9,
+           all_cores = (double)cores * network_allocated_hosts(network);
+    put_figure(row, "bisection_gbit_lower", cut.lower * gigabits, no_rate);
+    put_figure(row, "bisection_gbit_upper", cut.weight * gigabits, no_rate);
+    if (cores > 0) {
+        put_real(row, "per_core_lower", cut.lower / all_cores);
+        put_real(row, "per_core_upper", cut.weight / all_cores);
+        put_figure(row, "per_core_gbit_lower", cut.lower * gigabits / all_cores, no_rate);
+        put_figure(row, "per_core_gbit_upper", cut.weight * gigabits / all_cores, no_rate);
+    }
     if (!cut_is_exact(&cut))
         results_note(results, "The bisection width lies between bisection_lower, which is proven, "
                               "and bisection_upper, the best cut found.");
@@ -83,18 +89,54 @@ static bool put_bisection(Results *results, Value *row, const Network *network, 
     return true;
 }
 
-static bool add_network(const Options *options, const Network *network, Results *results,
-                        Error *error) {
-    note_network(results, network,
-                 options->operand_count > 1 ? label_format("%s: ", network->name.text).text : "");
-    if (options->value[FLAG_HOSTS]) {
-        list_hosts(network, results);
-        return true;
-    }
+static bool list_metrics(const Options *options, const Network *network, Results *results,
+                         Error *error) {
     results->sideways = true;
     Value *row = put_object(results->rows, NULL);
     return put_shape(row, network, error) && put_distances(results, row, network, error) &&
-           (options->value[FLAG_DISTANCES] || put_bisection(results, row, network, error));
+           (!network->forwarding || put_routes(row, network, error)) &&
+           (options->value[FLAG_DISTANCES] || put_bisection(options, results, row, network, error));
+}
+
+static bool export_network(const Options *options, const Network *network, Results *results,
+                           Error *error) {
+    int format = EXPORT_DOT;
+    Saving saving;
+    if (options->operand_count > 1)
+        return FAIL_INPUT(error, "--export takes one network");
+    if (!option_choice(options, FLAG_EXPORT, &format, error) ||
+        !saving_begin(results->path, &saving, error))
+        return false;
+    if (network->switches > 0 && format != EXPORT_DOT)
+        results_warn(results, "This format has no switches, so they become vertices like the "
+                              "hosts; dot keeps them apart.");
+    results->is_written = true;
+    if (network_export(network, (ExportFormat)format, saving.stream, error))
+        return saving_finish(&saving, error);
+    saving_cancel(&saving);
+    return false;
+}
+
+static bool choose_listing(const Options *options, Listing **listing, Error *error) {
+    static const struct {
+        Flag flag;
+        Listing *listing;
+    } choices[] = {{FLAG_HOSTS, list_hosts},     {FLAG_LINKS, list_links},
+                   {FLAG_PATHS, list_paths},     {FLAG_HISTOGRAM, list_histogram},
+                   {FLAG_CUT, list_cut},         {FLAG_CONFLICTS, list_conflicts},
+                   {FLAG_EXPORT, export_network}};
+    Flag chosen = FLAG_END;
+    *listing = list_metrics;
+    for (int i = 0; i < COUNT_OF(choices); i++) {
+        if (!options->value[choices[i].flag])
+            continue;
+        if (chosen)
+            return FAIL_INPUT(error, "--%s and --%s print different rows; give one at a time",
+                              FLAGS[chosen].name, FLAGS[choices[i].flag].name);
+        chosen = choices[i].flag;
+        *listing = choices[i].listing;
+    }
+    return true;
 }
 
 static bool run_topo(Options *options, Results *results, Error *error) {
@@ -102,14 +144,20 @@ static bool run_topo(Options *options, Results *results, Error *error) {
         list_sources(results);
         return true;
     }
+    Listing *listing;
     bool ok =
-        options->operand_count > 0 ||
-        FAIL_INPUT(error,
-                   "topo needs a network, as in 'topocast topo torus:4x4'; --list shows the kinds");
+        choose_listing(options, &listing, error) &&
+        (options->operand_count > 0 ||
+         FAIL_INPUT(
+             error,
+             "topo needs a network, as in 'topocast topo torus:4x4'; --list shows the kinds"));
     for (int i = 0; ok && i < options->operand_count; i++) {
         Network network = {0};
         ok = open_network(options, options->operands[i], &network, error) &&
-             add_network(options, &network, results, error);
+             listing(options, &network, results, error);
+        note_network(results, &network,
+                     options->operand_count > 1 ? label_format("%s: ", network.name.text).text
+                                                : "");
         network_free(&network);
     }
     return ok;
@@ -118,9 +166,11 @@ static bool run_topo(Options *options, Results *results, Error *error) {
 const Command TOPO_COMMAND = {
     .name = "topo",
     .usage = "NETWORK... [FLAGS]",
-    .summary = "Describe networks: links, distances and bisection",
+    .summary = "Describe and compare networks: links, distances and bisection",
     .example = "topocast topo ring:16 torus:4x4 topology.conf",
-    .flags = (const Flag[]){FLAG_LIST, FLAG_HOSTS, FLAG_DISTANCES, NETWORK_FLAGS, OUTPUT_FLAGS},
+    .flags = (const Flag[]){FLAG_LIST, FLAG_DISTANCES, FLAG_CORES_PER_HOST, FLAG_HOSTS, FLAG_LINKS,
+                            FLAG_PATHS, FLAG_HISTOGRAM, FLAG_CUT, FLAG_CONFLICTS, FLAG_SEED,
+                            FLAG_EXPORT, NETWORK_FLAGS, FLAG_INSIDE, OUTPUT_FLAGS},
     .operands = OPERANDS_NETWORKS,
     .run = run_topo,
 };

@@ -91,8 +91,8 @@ void idle_enforce(void) {
     setitimer(ITIMER_REAL, &(struct itimerval){period, period}, NULL);
 }
 #else
-void idle_choose(IdleMode mode) {
-    (void)mode;
+void idle_choose(IdleMode chosen) {
+    (void)chosen;
 }
 
 void idle_enforce(void) {

@@ -11,7 +11,7 @@ typedef enum {
     IDLE_SLEEP, /* sleep until a packet comes; only where all traffic is TCP, as in the emulator */
 } IdleMode;
 
-void idle_choose(IdleMode mode);
+void idle_choose(IdleMode chosen);
 
 /* Call after some communication. If this MPI's waiting turned out to be out of reach, a timer
  * makes it yield instead. */

@@ -27,7 +27,7 @@ static bool load_network(const Options *options, const Machines *machines, Sessi
                network_assume(&machines->names, &given, &session->network, error);
     if (!open_network(options, options->value[FLAG_NETWORK], &session->network, error))
         return false;
-    if (session->network.family.text[0])
+    if (session->network.host_names.count == 0)
         session->source = SOURCE_HYPOTHETICAL;
     return true;
 }

@@ -15,6 +15,7 @@ typedef struct {
     const char *path;           /* where to save them, or NULL for standard output */
     const char *const *columns; /* the keys that the table shows, ending in NULL; NULL for all */
     bool sideways;              /* the table has a line per key and a column per row */
+    bool is_written; /* the command has made its own output, or left that to another process */
     Value *context, *rows;
     Value *title, *notes; /* lists of lines, above and below the table */
     Pool pool;

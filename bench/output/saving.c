@@ -67,15 +67,20 @@ bool saving_finish(Saving *saving, Error *error) {
     return ok;
 }
 
+void saving_cancel(Saving *saving) {
+    if (saving->stream != stdout)
+        fclose(saving->stream);
+    if (saving->temporary)
+        unlink(saving->temporary);
+    pool_free(&saving->pool);
+}
+
 bool saving_check(const char *path, Error *error) {
     if (is_standard_output(path) || is_device_or_pipe(path))
         return true;
     Saving saving;
     if (!saving_begin(path, &saving, error))
         return false;
-    fclose(saving.stream);
-    if (saving.temporary)
-        unlink(saving.temporary);
-    pool_free(&saving.pool);
+    saving_cancel(&saving);
     return true;
 }

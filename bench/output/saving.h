@@ -15,6 +15,7 @@ typedef struct {
 /* A path of NULL or "-" is standard output. */
 bool saving_begin(const char *path, Saving *saving, Error *error);
 bool saving_finish(Saving *saving, Error *error);
+void saving_cancel(Saving *saving);
 
 /* Finds out before a long run whether its results could be saved. Leaves nothing behind. */
 bool saving_check(const char *path, Error *error);

@@ -52,7 +52,7 @@ bool network_from_bytes(const char *bytes, size_t length, Network *network, Erro
     Draft draft = {0};
     *network = (Network){0};
     bool ok = text_from_bytes("text", bytes, (int64_t)length, &text, error) &&
-              format_read(&text, &draft, error) &&
+              format_read_as(NULL, &text, &draft, error) &&
               network_from_draft(&draft, "text", NULL, network, error);
     draft_free(&draft);
     text_free(&text);

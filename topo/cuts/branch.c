@@ -111,8 +111,10 @@ static double packing_bound(Search *s, Role side) {
         s->promise[v] += s->cell_of[v] < 0 ? (double)s->room[side] : s->cells[s->cell_of[v]].mass;
     }
     sort_items(s->cells, count, sizeof *s->cells, compare_value);
-    for (int i = 0; i < count && needed > 0; needed -= s->cells[i++].mass)
+    for (int i = 0; i < count && needed > 0; i++) {
         bound += s->cells[i].cost * fmin(1, needed / s->cells[i].mass);
+        needed -= s->cells[i].mass;
+    }
     return bound;
 }
 

@@ -27,8 +27,8 @@ bool cut_by_metis(const CutProblem *problem, int seed, bool *inside) {
     const Graph *graph = problem->graph;
     int64_t total = cut_total_mass(problem);
     /* METIS prints complaints about tiny inputs, which need no help anyway. */
-    if (graph->vertices < 16 || graph->edge_count == 0 || total > 1e9 || problem->target == 0 ||
-        problem->target == total)
+    if (graph->vertices < 16 || graph->edge_count == 0 || total > INT32_MAX / 2 ||
+        problem->target == 0 || problem->target == total)
         return false;
     Pool pool = {0};
     idx_t vertices = graph->vertices, constraints = 1, parts = 2, weight_cut,

@@ -63,8 +63,10 @@ static bool plan_merges(const CutProblem *problem, const int *order, const int *
         subtrees[downwards ? edge.to : edge.from] =
             (Subtree){.parent = downwards ? edge.from : edge.to, .link = edge.weight};
     }
-    for (int v = 0; v < graph->vertices; v++)
-        mass_below[v] = subtrees[v].mass = problem->mass[v] / unit;
+    for (int v = 0; v < graph->vertices; v++) {
+        subtrees[v].mass = problem->mass[v] / unit;
+        mass_below[v] = subtrees[v].mass;
+    }
     double steps = 0, entries = 0;
     for (int i = graph->vertices - 1; i > 0; i--) {
         double *parent = &mass_below[subtrees[order[i]].parent];

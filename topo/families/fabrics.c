@@ -1,4 +1,6 @@
 /* Switched fabrics: hosts hang off switches, and forward nothing. */
+#include <math.h>
+
 #include "topo/families/family.h"
 
 static bool add_switch(Draft *draft, const char *role, int number, Error *error) {
@@ -31,4 +33,37 @@ bool build_leafspine(const Parameters *parameters, Draft *draft, Error *error) {
             ok = link_switches(draft, leaf, leaves + spine, 1, error);
     }
     return ok && attach_hosts(draft, 0, per_leaf, error);
+}
+
+/* Switches are numbered as in a heap. A link's capacity is the number of hosts below it. */
+bool build_fattree(const Parameters *parameters, Draft *draft, Error *error) {
+    double hosts = exp2(parameters->value[0] - 1);
+    bool ok = draft_size(draft, hosts, hosts - 1, 2 * hosts, error);
+    for (int width = 2, below = draft->hosts / 2; width < draft->hosts; width *= 2, below /= 2)
+        for (int node = width - 1; ok && node < 2 * width - 1; node++)
+            ok = link_switches(draft, node, (node - 1) / 2, below, error);
+    return ok && (draft->switches == 0 || attach_hosts(draft, draft->hosts / 2 - 1, 2, error));
+}
+
+bool build_clos(const Parameters *parameters, Draft *draft, Error *error) {
+    int ports = parameters->value[0], half = ports / 2;
+    if (ports % 2 != 0)
+        return FAIL_INPUT(error, "K must be even, as in clos:4");
+    double hosts = (double)ports * half * half;
+    if (!draft_size(draft, hosts, 5.0 * half * half, 3 * hosts, error))
+        return false;
+    int tier = ports * half; /* edge switches come first, then aggregation, then core */
+    bool ok = true;
+    for (int i = 0; ok && i < 2 * tier + half * half; i++)
+        ok = add_switch(draft,
+                        i < tier       ? "edge"
+                        : i < 2 * tier ? "aggregation"
+                                       : "core",
+                        i % tier, error);
+    for (int i = 0; ok && i < tier * half; i++) {
+        int pod = i / half / half, position = i / half % half, port = i % half;
+        ok = link_switches(draft, i / half, tier + pod * half + port, 1, error) &&
+             link_switches(draft, tier + i / half, 2 * tier + position * half + port, 1, error);
+    }
+    return ok && attach_hosts(draft, 0, half, error);
 }

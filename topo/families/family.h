@@ -29,4 +29,7 @@ const Family *family_find(const char *spec);
 bool family_build(const char *spec, Draft *draft, Error *error);
 
 FamilyBuilder build_mesh, build_torus, build_generalized_hypercube, build_hypercube;
-FamilyBuilder build_leafspine;
+FamilyBuilder build_leafspine, build_fattree, build_clos;
+FamilyBuilder build_star, build_tree, build_heap, build_pyramid, build_hypertree;
+FamilyBuilder build_butterfly, build_cube_connected_cycles, build_shuffle_exchange, build_de_bruijn;
+FamilyBuilder build_dragonfly, build_petersen, build_petersen_torus;

@@ -12,7 +12,9 @@ static double links_along(const Grid *grid, int dimension) {
 
 static bool build_grid(GridKind kind, const Parameters *sides, Draft *draft, Error *error) {
     Grid grid = {.kind = kind, .dimensions = sides->count};
-    double points = 1, links = 0;
+    double points = 1, links = 0, longest = 0;
+    for (int d = 0; d < grid.dimensions; d++)
+        longest = fmax(longest, sides->value[d]);
     for (int d = 0; d < grid.dimensions; d++)
         points *= grid.side[d] = sides->value[d];
     for (int d = 0; d < grid.dimensions; d++)
@@ -20,6 +22,7 @@ static bool build_grid(GridKind kind, const Parameters *sides, Draft *draft, Err
     if (!draft_size(draft, points, 0, links, error))
         return false;
     draft->grid = grid;
+    draft->node_symmetric = kind != GRID_MESH || longest <= 2;
     draft->edge_kind = EDGES_CABLES; /* each link is added once, so nothing needs merging */
 
     for (int point = 0; point < draft->hosts; point++) {

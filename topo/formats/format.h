@@ -19,8 +19,24 @@ typedef struct {
 /* In the order tried. Ends with an entry that has no name. */
 extern const Format FORMATS[];
 
-/* Reads the text in the first format that recognises it. */
-FormatReader format_read;
+/* The format that `source` names before a colon, or NULL. */
+const Format *format_find(const char *source);
 
-FormatRecogniser recognise_slurm;
-FormatReader read_slurm;
+/* With `format` NULL, reads the text in the first format that recognises it. */
+bool format_read_as(const Format *format, Text *text, Draft *draft, Error *error);
+
+FormatRecogniser recognise_slurm, recognise_slurm_yaml, recognise_ibnetdiscover, recognise_ib_ports,
+    recognise_hwloc;
+FormatReader read_slurm, read_slurm_yaml, read_ibnetdiscover, read_ib_ports, read_hwloc;
+
+FormatRecogniser recognise_dot, recognise_matrix_market, recognise_monitoring,
+    recognise_scotch_target, recognise_scotch_graph, recognise_metis, recognise_matrix,
+    recognise_edge_list;
+FormatReader read_dot, read_matrix_market, read_monitoring, read_scotch_target, read_scotch_graph,
+    read_metis, read_matrix, read_edge_list;
+
+/* This machine as hwloc sees it, or else a synthetic one such as "package:2 core:4 pu:1". */
+bool draft_hwloc_machine(const char *synthetic, Draft *draft, Error *error);
+
+/* For a format whose library this build lacks. False. */
+bool format_needs(const Text *text, const char *library, const char *package, Error *error);

@@ -192,30 +192,26 @@ static bool read_include(Reader *reader, const Text *text, int line, char *state
     return ok;
 }
 
-/* A title, a shell prompt or a Markdown fence round pasted output holds no KEY=VALUE. Between two
- * units, such a line is more likely the broken-off end of a list. */
-static void find_body(const Text *text, int *first, int *last) {
-    *first = text->count;
-    *last = -1;
-    for (int line = 0; line < text->count; line++) {
-        const char *start = skip_blanks(text->lines[line]);
-        size_t word = strspn(start, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
-        bool is_pair = word > 0 && *skip_blanks(start + word) == '=';
-        bool is_prompt = strpbrk(start, "$@>`") || !isalnum((unsigned char)*start);
-        if (*first == text->count && (is_pair || is_include(start)))
-            *first = line;
-        if (is_pair || is_include(start) || !is_prompt)
-            *last = line;
+/* Skips a title, which holds no KEY=VALUE. Further down, such a line is more likely the broken-off
+ * end of a list, and is refused. */
+static int first_statement(const Text *text) {
+    int line = 0;
+    for (; line < text->count; line++) {
+        const char *start = skip_blanks(text->lines[line]), *end = start;
+        while (isalpha((unsigned char)*end))
+            end++;
+        if ((end > start && *skip_blanks(end) == '=') || is_include(start))
+            break;
     }
+    return line;
 }
 
 static bool read_units(Reader *reader, Text *text, Error *error) {
     SlurmUnit unit = {.path = pool_format(&reader->layout.pool, "%s", text->path)};
     CharVector statement = {0};
-    int first, last;
-    find_body(text, &first, &last);
+
     bool ok = unit.path || FAIL_RUN(error, "out of memory");
-    for (int line = first; ok && line <= last; line++) {
+    for (int line = first_statement(text); ok && line < text->count; line++) {
         unit.line = line;
         ok = join_lines(text, &line, &statement, error);
         if (!ok || *skip_blanks(statement.items) == '\0')

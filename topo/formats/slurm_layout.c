@@ -4,14 +4,14 @@
 
 #define FAIL_IN_UNIT(error, unit) FAIL_IN(error, "%s:%d", (unit)->path, (unit)->line + 1)
 
-static const char *const KIND_NAMES[] = {"switch", "block", "ring"};
+static const char *const KIND_NAMES[] = {"switch", "block", "ring", "torus"};
 
 typedef struct {
     Draft *draft;
-    Names defined;   /* the units, in order; for switches and blocks, also the draft's switches */
-    EdgeVector arcs; /* from each switch to its children */
-    int unit;        /* the one being wired */
-    int first_host, last_host; /* of the ring being wired, or -1 */
+    Names defined;     /* the units, in order; for switches and blocks, also the draft's switches */
+    EdgeVector arcs;   /* from each switch to its children */
+    int unit;          /* the one being wired */
+    IntVector members; /* the hosts of the ring or torus being wired */
 } Wiring;
 
 static bool attach_host(void *context, const char *name, Error *error) {
@@ -34,14 +34,32 @@ static bool attach_child(void *context, const char *name, Error *error) {
                       error);
 }
 
-static bool extend_ring(void *context, const char *name, Error *error) {
+static bool add_member(void *context, const char *name, Error *error) {
     Wiring *wiring = context;
-    int previous = wiring->last_host;
-    if (!draft_host(wiring->draft, name, &wiring->last_host, error))
+    int host;
+    return draft_host(wiring->draft, name, &host, error) &&
+           VECTOR_PUSH(&wiring->members, error, host);
+}
+
+/* A ring is a torus of one dimension. The first coordinate varies fastest. */
+static bool wire_torus(Wiring *wiring, const SlurmUnit *unit, Error *error) {
+    wiring->members.count = 0;
+    if (!hostlist_expand(unit->hosts, add_member, wiring, error))
         return false;
-    if (previous >= 0)
-        return draft_edge(wiring->draft, previous, wiring->last_host, 1, error);
-    wiring->first_host = wiring->last_host;
+    int count = (int)wiring->members.count;
+    const int *member = wiring->members.items,
+              *side = unit->kind == UNIT_RING ? (int[]){count, 1, 1} : unit->side;
+    if ((double)side[0] * side[1] * side[2] != count)
+        return FAIL_INPUT(error, "torus '%s' is %dx%dx%d, but lists %d nodes", unit->name, side[0],
+                          side[1], side[2], count);
+    for (int point = 0; point < count; point++) {
+        for (int d = 0, stride = 1; d < 3; stride *= side[d++]) {
+            int here = point / stride % side[d],
+                next = point + ((here + 1) % side[d] - here) * stride;
+            if (!draft_edge(wiring->draft, member[point], member[next], 1, error))
+                return false;
+        }
+    }
     return true;
 }
 
@@ -58,7 +76,7 @@ static bool define_unit(Wiring *wiring, const SlurmUnit *units, int index, Error
     if (number != index)
         return FAIL_INPUT(error, "%s '%s' is defined twice, first on line %d", kind, unit->name,
                           units[number].line + 1);
-    return unit->kind == UNIT_RING || draft_switch(wiring->draft, unit->name, &end, error);
+    return unit->kind >= UNIT_RING || draft_switch(wiring->draft, unit->name, &end, error);
 }
 
 static bool wire_unit(Wiring *wiring, const SlurmUnit *unit, Error *error) {
@@ -66,12 +84,8 @@ static bool wire_unit(Wiring *wiring, const SlurmUnit *unit, Error *error) {
         return hostlist_expand(unit->children, attach_child, wiring, error);
     if (!unit->hosts)
         return true;
-    if (unit->kind != UNIT_RING)
-        return hostlist_expand(unit->hosts, attach_host, wiring, error);
-    wiring->first_host = wiring->last_host = -1;
-    return hostlist_expand(unit->hosts, extend_ring, wiring, error) &&
-           (wiring->last_host < 0 ||
-            draft_edge(wiring->draft, wiring->last_host, wiring->first_host, 1, error));
+    return unit->kind >= UNIT_RING ? wire_torus(wiring, unit, error)
+                                   : hostlist_expand(unit->hosts, attach_host, wiring, error);
 }
 
 /* Refuses a switch that is its own descendant. Two that list each other are just one link, which
@@ -146,11 +160,13 @@ bool slurm_layout_draft(const SlurmLayout *layout, Draft *draft, Error *error) {
             ok = join_blocks(draft, error);
         else
             ok = draft_note(draft, error,
-                            "Assumed: a ring links its hosts in the order listed, and nothing "
-                            "joins two rings.");
+                            "Assumed: each %s links its hosts in the order listed, and nothing "
+                            "joins it to another.",
+                            KIND_NAMES[units[0].kind]);
     }
     names_free(&wiring.defined);
     free(wiring.arcs.items);
+    free(wiring.members.items);
     return ok;
 }
 

@@ -1,9 +1,9 @@
-/* What Slurm's topology files share: switches, blocks and rings, each given by hostlists. */
+/* What Slurm's topology files share: switches, blocks, rings and tori, each given by hostlists. */
 #pragma once
 
 #include "topo/formats/format.h"
 
-typedef enum { UNIT_SWITCH, UNIT_BLOCK, UNIT_RING } UnitKind;
+typedef enum { UNIT_SWITCH, UNIT_BLOCK, UNIT_RING, UNIT_TORUS } UnitKind;
 
 typedef struct {
     UnitKind kind;
@@ -11,6 +11,7 @@ typedef struct {
     const char *hosts, *children; /* hostlists, or NULL */
     const char *path;             /* where it was written */
     int line;                     /* 0-based */
+    int side[3];                  /* of a torus */
 } SlurmUnit;
 
 /* Zero it to start. The units' texts must live as long as the layout, in its pool or elsewhere. */

@@ -1,0 +1,101 @@
+/* The adapter for Graphviz's cgraph, which reads DOT. A node with kind=switch is a switch, and an
+ * edge's `capacity` or else `weight` is its weight. */
+#include <ctype.h>
+#include <string.h>
+
+#include "base/units.h"
+#include "topo/formats/numbers.h"
+
+/* The line of "[strict] graph|digraph [NAME] {", or -1. */
+static int opening_line(const Text *text) {
+    for (int line = 0; line < text->count; line++) {
+        const char *word = skip_blanks(text->lines[line]);
+        if (starts_with(word, "strict"))
+            word = skip_blanks(word + strlen("strict"));
+        if (starts_with(word, "di"))
+            word += 2;
+        if (starts_with(word, "graph") && !isalnum((unsigned char)word[5]) &&
+            (strchr(word, '{') ||
+             (line + 1 < text->count && starts_with(text->lines[line + 1], "{"))))
+            return line;
+    }
+    return -1;
+}
+
+bool recognise_dot(const Text *text) {
+    return opening_line(text) >= 0;
+}
+
+#ifdef HAVE_CGRAPH
+#include <graphviz/cgraph.h>
+
+static bool add_node(Agnode_t *node, Draft *draft, int *end, Error *error) {
+    const char *kind = agget(node, "kind");
+    return (kind && strcmp(kind, "switch") == 0 ? draft_switch : draft_host)(draft, agnameof(node),
+                                                                             end, error);
+}
+
+static bool add_edge(Agedge_t *edge, Draft *draft, Error *error) {
+    const char *given = agget(edge, "capacity");
+    if (!given || !*given)
+        given = agget(edge, "weight");
+    double weight = 1;
+    int from, to;
+    if (given && *given && !read_real(given, &weight))
+        return FAIL_INPUT(error, "an edge of '%s' has the weight '%s', which is not a number",
+                          agnameof(agtail(edge)), given);
+    return check_weight(weight, error) && add_node(agtail(edge), draft, &from, error) &&
+           add_node(aghead(edge), draft, &to, error) &&
+           (weight == 0 || draft_edge(draft, from, to, weight, error));
+}
+
+static bool add_graph(Agraph_t *graph, Draft *draft, Error *error) {
+    draft->edge_kind = agisdirected(graph) ? EDGES_ARCS : EDGES_SIMPLE;
+    for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node))
+        if (!add_node(node, draft, &(int){0}, error))
+            return false;
+    for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node))
+        for (Agedge_t *edge = agfstout(graph, node); edge; edge = agnxtout(graph, edge))
+            if (!add_edge(edge, draft, error))
+                return false;
+    return true;
+}
+
+/* cgraph's message ends "syntax error in line N near 'X'". */
+static bool report_syntax(const Text *text, int first, Error *error) {
+    char *message = aglasterr();
+    const char *place = message ? strstr(message, "in line ") : NULL,
+               *near = message ? strstr(message, " near ") : NULL;
+    long line = place ? first + strtol(place + strlen("in line "), NULL, 10) : text->count;
+    error_set(error, ERROR_INPUT, "%s:%ld: DOT syntax error%.*s", text->path,
+              line < text->count ? line : text->count, near ? (int)strcspn(near, "\n") : 64,
+              near ? near : "; is the file cut short?");
+    free(message);
+    return false;
+}
+
+bool read_dot(Text *text, Draft *draft, Error *error) {
+    int first = opening_line(text);
+    if (first < 0)
+        return FAIL_INPUT(error, "%s: no 'graph {' or 'digraph {'", text->path);
+    size_t length;
+    const char *start = text_span(text, first, &length);
+    char *source = strndup(start, length);
+    if (!source)
+        return FAIL_RUN(error, "out of memory");
+    agseterr(AGMAX); /* keep its messages for us */
+    agreadline(1);
+    Agraph_t *graph = agmemread(source);
+    free(source);
+    if (!graph)
+        return report_syntax(text, first, error);
+    bool ok = add_graph(graph, draft, error) || FAIL_IN(error, "%s", text->path);
+    agclose(graph);
+    return ok;
+}
+#else
+bool read_dot(Text *text, Draft *draft, Error *error) {
+    (void)draft;
+    return format_needs(text, "Graphviz's cgraph", "libgraphviz-dev", error);
+}
+#endif

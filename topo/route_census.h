@@ -1,0 +1,11 @@
+/* What the routes between all ordered pairs of allocated hosts add up to. */
+#pragma once
+
+#include "topo/network.h"
+
+typedef struct {
+    int diameter; /* the longest route */
+    int64_t load; /* the most routes on one direction of a cable between switches */
+} RouteCensus;
+
+bool route_census(const Network *network, RouteCensus *census, Error *error);
