@@ -72,7 +72,9 @@ static int64_t clean(char *text) {
         } else if (*in == '\xc2' && in[1] == '\xa0') {
             *out++ = ' ';
             in++;
-        } else if (*in != '\x1a' || in[1]) { /* DOS ends a file with Ctrl-Z */
+        } else if (*in == '\x1b' && in[1] == '[' && in[2 + strspn(in + 2, "0123456789;")]) {
+            in += 2 + strspn(in + 2, "0123456789;"); /* a terminal's colour code */
+        } else if (*in != '\x1a' || in[1]) {         /* DOS ends a file with Ctrl-Z */
             *out++ = *in;
         }
     }

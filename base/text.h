@@ -1,7 +1,7 @@
 /* Text files as people save them, read whole and split into lines. Every reader starts here.
  *
- * A byte-order mark, UTF-16, CRLF or CR line ends, no-break spaces and a missing last newline all
- * give the same lines as the clean file. */
+ * A byte-order mark, UTF-16, CRLF or CR line ends, no-break spaces, colour codes and a missing last
+ * newline all give the same lines as the clean file. */
 #pragma once
 
 #include "base/memory.h"

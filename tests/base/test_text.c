@@ -10,6 +10,7 @@ TEST(saved_forms_give_the_same_lines) {
     } forms[] = {{BYTES("x y\n\nz\n")},
                  {BYTES("x y\r\n\r\nz")},
                  {BYTES("x y\r\rz\r")},
+                 {BYTES("\x1b[1;32mx\x1b[0m y\n\nz")},
                  {BYTES("x y\r\r\n\r\r\nz")},
                  {BYTES("\xef\xbb\xbfx\xc2\xa0y\n\nz\n\x1a")},
                  {BYTES("\xff\xfex\0 \0y\0\n\0\n\0z\0")}};

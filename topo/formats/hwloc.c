@@ -4,7 +4,10 @@
  * switch. Switch 0 is the whole machine. hwloc knows no bandwidths, so a link's capacity is the
  * number of cores below it. */
 #include <hwloc.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "topo/formats/format.h"
 
@@ -108,6 +111,28 @@ bool draft_hwloc_machine(const char *synthetic, Draft *draft, Error *error) {
                      : false;
 }
 
+static bool add_xml(const char *xml, Draft *draft, Error *error) {
+    hwloc_topology_t topology;
+    if (hwloc_topology_init(&topology) != 0)
+        return FAIL_RUN(error, "out of memory");
+    return add_machine(topology,
+                       hwloc_topology_set_xmlbuffer(topology, xml, (int)strlen(xml) + 1) == 0,
+                       draft, error);
+}
+
+/* hwloc trusts its XML, and on a damaged file it may print, leak or crash. A child tries first. */
+static bool is_readable(const char *xml) {
+    pid_t child = fork();
+    if (child == 0) {
+        signal(SIGSEGV, SIG_DFL);
+        signal(SIGABRT, SIG_DFL);
+        close(STDERR_FILENO);
+        _exit(!add_xml(xml, &(Draft){0}, &(Error){0}));
+    }
+    int status;
+    return child < 0 || waitpid(child, &status, 0) != child || status == 0;
+}
+
 bool recognise_hwloc(const Text *text) {
     return text_find_line(text, "<topology") >= 0 || text_find_line(text, "<?xml") >= 0;
 }
@@ -127,9 +152,7 @@ bool read_hwloc(Text *text, Draft *draft, Error *error) {
                             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!DOCTYPE topology SYSTEM "
                             "\"hwloc2.dtd\">\n%.*s</topology>\n",
                             (int)(end - start), start);
-    hwloc_topology_t topology;
-    bool ok = pool_ready(&pool, error) &&
-              (hwloc_topology_init(&topology) == 0 || FAIL_RUN(error, "out of memory"));
+    bool ok = pool_ready(&pool, error);
     if (ok) {
         /* hwloc 2 refuses version 3, whose tree of objects it reads well. What follows the tree
          * changed more, and is not needed. */
@@ -141,10 +164,10 @@ bool read_hwloc(Text *text, Draft *draft, Error *error) {
                    3); /* NOLINT(bugprone-not-null-terminated-result) */
             snprintf(last, strlen(last) + 1, "</object></topology>\n");
         }
-        ok = add_machine(topology,
-                         hwloc_topology_set_xmlbuffer(topology, xml, (int)strlen(xml) + 1) == 0,
-                         draft, error) ||
-             FAIL_IN(error, "%s", text->path);
+        ok = is_readable(xml)
+                 ? add_xml(xml, draft, error)
+                 : FAIL_INPUT(error, "%s: hwloc %s cannot read this XML; save it again with lstopo",
+                              text->path, HWLOC_VERSION);
     }
     pool_free(&pool);
     return ok;
