@@ -30,6 +30,8 @@ typedef enum {
     FLAG_SIZES,
     FLAG_PORTS,
     FLAG_SEGMENT,
+    FLAG_RADIX,
+    FLAG_OPERATION,
     FLAG_LATENCY,
     FLAG_WINDOW,
     FLAG_SCHEDULE,

@@ -1,11 +1,24 @@
 #include "collectives/analysis.h"
 
+#include <math.h>
+
 #include "base/arithmetic.h"
 #include "collectives/cost.h"
 #include "topo/bisection.h"
 #include "topo/cuts/flow.h"
 
-bool limits_find(const Job *occupied, int root, Limits *limits, Error *error) {
+/* Each block from outside must enter a host, and the smaller half of the halving cut. */
+static double bound_allgather(const Job *job, const Cut *halving) {
+    int larger_half = job->ranks - job->ranks / 2;
+    double bound = job->ranks > 1 && halving->weight > 0 ? larger_half / halving->weight : 0;
+    for (int host = 0; host < job->network->hosts; host++)
+        if (job->slots[host] > 0 && job->slots[host] < job->ranks)
+            bound = fmax(bound, (job->ranks - job->slots[host]) /
+                                    graph_strength(&job->network->graph, host));
+    return bound;
+}
+
+bool limits_find(const Job *occupied, const Task *task, Limits *limits, Error *error) {
     const Network *network = occupied->network;
     const Graph *graph = &network->graph;
     *limits = (Limits){0};
@@ -16,15 +29,19 @@ bool limits_find(const Job *occupied, int root, Limits *limits, Error *error) {
     if (!pool_ready(&pool, error))
         return false;
 
-    int source = occupied->identity[root];
+    int source = occupied->identity[task->root];
     graph_search(graph, source, network_first_relay(network), distance, order);
     for (int host = 0; host < network->hosts; host++) {
         has_rank[host] = occupied->slots[host] > 0;
         if (has_rank[host])
             limits->eccentricity = max_int(limits->eccentricity, distance[host]);
     }
-    bool ok = flow_narrowest_cut(graph, source, has_rank, &limits->narrowest, error) &&
+    double narrowest = INFINITY;
+    bool ok = flow_narrowest_cut(graph, source, has_rank, &narrowest, error) &&
               network_bisect(network, occupied->slots, 0, &limits->halving, error);
+    limits->bound = 1 / narrowest; /* one copy of the message must cross any cut */
+    if (ok && task->operation == OPERATION_ALLGATHER)
+        limits->bound = fmax(limits->bound, bound_allgather(occupied, &limits->halving));
     pool_free(&pool);
     return ok;
 }

@@ -1,4 +1,4 @@
-/* The computed figures of a broadcast: its schedule laid over the routes, beside the bounds that
+/* The computed figures of a collective: its schedule laid over the routes, beside the bounds that
  * hold for any algorithm. docs/figures.md defines each. */
 #pragma once
 
@@ -9,14 +9,13 @@
 
 /* What the network allows, whatever the algorithm and size. */
 typedef struct {
-    double
-        narrowest; /* the capacity of a cut between the root and some rank; INFINITY on one host */
+    double bound;     /* on congestion; 0 if all ranks are on one host */
     int eccentricity; /* links from the root to its farthest rank */
     Cut halving;      /* of the job's ranks; its weight is INFINITY if there is none */
 } Limits;
 
 /* `occupied` has just the slots in use. */
-bool limits_find(const Job *occupied, int root, Limits *limits, Error *error);
+bool limits_find(const Job *occupied, const Task *task, Limits *limits, Error *error);
 void limits_free(Limits *limits);
 
 typedef struct {

@@ -18,10 +18,10 @@ static bool check_ranges(const Schedule *schedule, const Task *task, Error *erro
             return FAIL_INPUT(
                 error, "round %d sends from %d to %d, which are not two of the ranks 0 to %d",
                 t->round, t->from, t->to, task->ranks - 1);
-        if (t->offset < 0 || t->length < 0 || t->length > task->size - t->offset)
+        if (t->offset < 0 || t->length < 0 || t->length > task_bytes(task) - t->offset)
             return FAIL_INPUT(error,
                               "in round %d rank %d sends bytes outside the message of %" PRId64,
-                              t->round, t->from, task->size);
+                              t->round, t->from, task_bytes(task));
     }
     return true;
 }
@@ -75,7 +75,7 @@ static bool check_held(const Piece *pieces, int count, const Transfer *send, Err
     return true;
 }
 
-bool schedule_check(const Schedule *schedule, const Task *task, Error *error) {
+static bool check_spreading(const Schedule *schedule, const Task *task, Error *error) {
     if (!check_ranges(schedule, task, error))
         return false;
     const Transfer *transfers = schedule->transfers.items;
@@ -85,14 +85,16 @@ bool schedule_check(const Schedule *schedule, const Task *task, Error *error) {
     bool ok = pool_ready(&pool, error);
     for (int rank = 0; ok && rank < task->ranks; rank++) {
         int count = 0;
-        if (rank == task->root)
+        if (task->operation == OPERATION_ALLGATHER)
+            pieces[count++] = (Piece){rank * task->size, (rank + 1) * task->size, -1};
+        else if (rank == task->root)
             pieces[count++] = (Piece){0, task->size, -1};
         for (int i = receives.first[rank]; i < receives.first[rank + 1]; i++) {
             const Transfer *t = &transfers[receives.index[i]];
             pieces[count++] = (Piece){t->offset, t->offset + t->length, t->round};
         }
         sort_items(pieces, count, sizeof *pieces, compare_pieces);
-        ok = check_tiling(pieces, count, rank, task->size, error);
+        ok = check_tiling(pieces, count, rank, task_bytes(task), error);
         for (int i = sends.first[rank]; ok && i < sends.first[rank + 1]; i++)
             ok = check_held(pieces, count, &transfers[sends.index[i]], error);
         if (ok && task->ports == PORTS_ONE)
@@ -100,5 +102,24 @@ bool schedule_check(const Schedule *schedule, const Task *task, Error *error) {
                  check_one_port(schedule, receives, rank, "receives", error);
     }
     pool_free(&pool);
+    return ok;
+}
+
+/* A reduction counts every rank's every byte exactly once just if, backwards, it is a broadcast. */
+bool schedule_check(const Schedule *schedule, const Task *task, Error *error) {
+    if (task->operation != OPERATION_REDUCE)
+        return check_spreading(schedule, task, error);
+    Schedule backwards = schedule_begin(schedule->ranks, ALL_RANKS);
+    for (int64_t i = 0; i < schedule->transfers.count; i++) {
+        const Transfer *t = &schedule->transfers.items[i];
+        if (t->offset % ELEMENT_BYTES != 0 || t->length % ELEMENT_BYTES != 0)
+            error_set(&backwards.error, ERROR_INPUT, "in round %d rank %d sends part of an element",
+                      t->round, t->from);
+        schedule_add(&backwards, t->round, t->from, t->to, t->offset, t->length);
+    }
+    schedule_reverse(&backwards);
+    bool ok = schedule_finish(&backwards, error) &&
+              (check_spreading(&backwards, task, error) || FAIL_IN(error, "run backwards"));
+    schedule_free(&backwards);
     return ok;
 }

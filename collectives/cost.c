@@ -6,24 +6,29 @@
 #include "collectives/pacing.h"
 #include "topo/route.h"
 
-enum { SEGMENT_LIMIT = 1 << 20 };
+enum { SEGMENT_LIMIT = 1 << 20, LEAST_WINDOW = 128 << 10 };
 
-/* How much faster than a link a copy inside a host is taken to be. */
-#define LOCAL_SPEEDUP 4
+/* Bytes per second that one core is taken to copy inside a host, unless links are faster still. */
+#define COPY_BANDWIDTH 10e9
 
 Model model_nominal(const Network *network) {
-    return (Model){.bandwidth = (network->rate > 0 ? network->rate : NOMINAL_RATE) / 8,
-                   .latency = NOMINAL_LATENCY,
-                   .window = DEFAULT_WINDOW};
+    double bandwidth = (network->rate > 0 ? network->rate : NOMINAL_RATE) / 8;
+    /* Half of the window has to cover a round trip, with room to spare. */
+    int64_t window = max_int64(LEAST_WINDOW, (int64_t)(8 * NOMINAL_LATENCY * bandwidth));
+    return (Model){.bandwidth = bandwidth, .latency = NOMINAL_LATENCY, .window = window};
 }
 
 /* n segments take (n + depth) (latency + bytes / (n bandwidth)), which is least at the root below.
- * Where links pass a burst at once, a segment that fits one is forwarded with no delay at all. */
+ * But two must fit the window, or the link would idle while each is confirmed. Where links pass a
+ * burst at once, a segment that fits one is forwarded with no delay at all. */
 int model_segments(const Task *task, int64_t bytes, double depth) {
     const Model *model = &task->model;
-    double count = round(sqrt(depth * (double)bytes / model->bandwidth / model->latency));
-    if (model->burst > 0 && depth > 0)
+    double count = 1;
+    if (depth > 0 && model->burst > 0)
         count = (double)divide_up(bytes, model->burst);
+    else if (depth > 0)
+        count = fmax(round(sqrt(depth * (double)bytes / model->bandwidth / model->latency)),
+                     ceil(2 * (double)bytes / (double)model->window));
     if (task->segment > 0)
         count = (double)divide_up(bytes, task->segment);
     return (int)fmax(1, fmin(count, fmin((double)bytes, SEGMENT_LIMIT)));
@@ -35,6 +40,7 @@ int model_segments(const Task *task, int64_t bytes, double depth) {
 typedef struct {
     const Task *task;
     const Transfer *transfers;
+    bool shares_memory;
     Router router;
     ByRank sends, receives;
     Gate *gates;                        /* by position in `sends` */
@@ -59,14 +65,18 @@ static void start(Simulation *s, const Transfer *transfer) {
         *now = fmax(*now, s->confirmed[first + gate.confirmed - 1]);
 
     double seconds = (double)transfer->length / s->task->model.bandwidth;
+    double copy_seconds = (double)transfer->length / fmax(COPY_BANDWIDTH, s->task->model.bandwidth);
     int hops = route(s, transfer);
     for (int hop = 0; hop < hops; hop++) {
         int direction = s->router.path[hop];
         s->clear_at[direction] = fmax(s->clear_at[direction], *now) +
                                  seconds / direction_weight(&s->task->network->graph, direction);
     }
-    if (hops == 0)
-        s->copying_until[rank] = fmax(s->copying_until[rank], *now) + seconds / LOCAL_SPEEDUP;
+    /* Through shared memory a piece is copied in and out, but its readers work at the same time. */
+    if (hops == 0 && s->shares_memory)
+        s->copying_until[rank] = *now + 2 * copy_seconds;
+    else if (hops == 0)
+        s->copying_until[rank] = fmax(s->copying_until[rank], *now) + copy_seconds;
 }
 
 static void record(double *times, int first, int *count, double time) {
@@ -92,6 +102,7 @@ bool cost_predict(const Schedule *schedule, const Task *task, double *seconds, E
     int count = (int)schedule->transfers.count, ranks = schedule->ranks;
     Simulation s = {.task = task,
                     .transfers = schedule->transfers.items,
+                    .shares_memory = schedule->shares_memory,
                     .sends = schedule_sends(schedule, &pool),
                     .receives = schedule_receives(schedule, &pool),
                     .gates = POOL_ARRAY(&pool, Gate, count),
@@ -105,8 +116,7 @@ bool cost_predict(const Schedule *schedule, const Task *task, double *seconds, E
                     .clear_at = POOL_ARRAY(&pool, double, network_directions(task->network))};
     bool ok = pool_ready(&pool, error) && router_create(task->network, &s.router, error);
     for (int rank = 0; ok && rank < ranks; rank++)
-        pacing_gates(schedule, s.sends, s.receives, rank, task->model.window,
-                     s.gates + s.sends.first[rank]);
+        pacing_gates(schedule, task, s.sends, s.receives, rank, s.gates + s.sends.first[rank]);
     *seconds = 0;
     for (int first = 0, end; ok && first < count; first = end) {
         end = schedule_round_end(schedule, first);

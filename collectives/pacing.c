@@ -4,6 +4,10 @@ static bool overlap(const Transfer *a, const Transfer *b) {
     return a->offset < b->offset + b->length && b->offset < a->offset + a->length;
 }
 
+static int64_t paced_bytes(const Task *task, const Transfer *transfer) {
+    return task->placement[transfer->from] == task->placement[transfer->to] ? 0 : transfer->length;
+}
+
 /* Whether the first of `count` sends is soon followed by another to the same rank. */
 static bool is_followed_up(const Transfer *transfers, const int *send, int count) {
     enum { SOON = 16 };
@@ -13,8 +17,8 @@ static bool is_followed_up(const Transfer *transfers, const int *send, int count
     return false;
 }
 
-void pacing_gates(const Schedule *schedule, ByRank sends, ByRank receives, int rank, int64_t window,
-                  Gate *gates) {
+void pacing_gates(const Schedule *schedule, const Task *task, ByRank sends, ByRank receives,
+                  int rank, Gate *gates) {
     const Transfer *transfers = schedule->transfers.items;
     const int *send = sends.index + sends.first[rank],
               *receive = receives.index + receives.first[rank];
@@ -23,7 +27,7 @@ void pacing_gates(const Schedule *schedule, ByRank sends, ByRank receives, int r
 
     Gate gate = {0};
     int earlier_sends = 0, earlier_receives = 0;
-    int64_t unconfirmed = 0;
+    int64_t unconfirmed = 0, window = task->model.window * schedule->links;
     for (int i = 0; i < send_count; i++) {
         const Transfer *transfer = &transfers[send[i]];
         while (earlier_receives < receive_count &&
@@ -34,13 +38,14 @@ void pacing_gates(const Schedule *schedule, ByRank sends, ByRank receives, int r
                 gate.received = needed;
 
         while (transfers[send[earlier_sends]].round < transfer->round)
-            unconfirmed += transfers[send[earlier_sends++]].length;
+            unconfirmed += paced_bytes(task, &transfers[send[earlier_sends++]]);
         int settled = gate.confirmed;
         if (unconfirmed > window)
             while (unconfirmed > window / 2)
-                unconfirmed -= transfers[send[gate.confirmed++]].length;
+                unconfirmed -= paced_bytes(task, &transfers[send[gate.confirmed++]]);
         for (int k = settled; k < gate.confirmed; k++)
-            gates[k].wants_receipt = !is_followed_up(transfers, send + k, gate.confirmed - k);
+            gates[k].wants_receipt = paced_bytes(task, &transfers[send[k]]) > 0 &&
+                                     !is_followed_up(transfers, send + k, gate.confirmed - k);
         gates[i] = gate;
     }
 }

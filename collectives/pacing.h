@@ -4,12 +4,11 @@
  * But a completed send has only reached a buffer, and sends that overlap share links which the
  * schedule meant them to use in turn. So a rank leaves at most a window of bytes from earlier
  * rounds unconfirmed, and waits for receipts before it goes on. A full window is drained by
- * half, so that one receipt serves several small sends. */
+ * half, so that one receipt serves several small sends. Sends inside a host use no link, and do not
+ * count. */
 #pragma once
 
-#include "collectives/schedule.h"
-
-enum { DEFAULT_WINDOW = 128 << 10 };
+#include "collectives/task.h"
 
 typedef struct {
     int received;       /* so many of the sender's receives, in order, must have arrived */
@@ -18,5 +17,5 @@ typedef struct {
 } Gate;
 
 /* Fills one gate for each of the rank's sends. */
-void pacing_gates(const Schedule *schedule, ByRank sends, ByRank receives, int rank, int64_t window,
-                  Gate *gates);
+void pacing_gates(const Schedule *schedule, const Task *task, ByRank sends, ByRank receives,
+                  int rank, Gate *gates);

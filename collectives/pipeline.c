@@ -3,14 +3,14 @@
 #include "base/arithmetic.h"
 #include "collectives/cost.h"
 
-Pipeline pipeline_create(const Task *task, int period, int fill) {
-    double depth = max_int(0, fill - period) / (double)period;
-    return (Pipeline){.length = task->size,
-                      .segments = model_segments(task, task->size, depth),
-                      .period = period};
+Pipeline pipeline_of_part(const Task *task, int part, int parts, int period, double depth) {
+    int64_t offset = part_start(task->size, parts, part),
+            length = part_start(task->size, parts, part + 1) - offset;
+    return (Pipeline){offset, length, model_segments(task, length, depth), period};
 }
 
 void pipeline_edge(const Pipeline *pipeline, Schedule *schedule, int round, int from, int to) {
+    schedule_has_room(schedule, (double)pipeline->segments * (schedule->ranks - 1));
     for (int i = 0; i < pipeline->segments && schedule_wants(schedule, from, to); i++) {
         int64_t start = part_start(pipeline->length, pipeline->segments, i);
         int64_t end = part_start(pipeline->length, pipeline->segments, i + 1);

@@ -9,8 +9,8 @@ typedef struct {
     int period; /* rounds from one segment to the next */
 } Pipeline;
 
-/* The whole message, for a tree whose last rank gets the first segment in round `fill` - 1. */
-Pipeline pipeline_create(const Task *task, int period, int fill);
+/* For one of `parts` equal parts of the message. `depth` is as for model_segments. */
+Pipeline pipeline_of_part(const Task *task, int part, int parts, int period, double depth);
 
 /* Sends every segment along one edge of the tree, the first of them in `round`. */
 void pipeline_edge(const Pipeline *pipeline, Schedule *schedule, int round, int from, int to);

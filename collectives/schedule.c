@@ -4,15 +4,30 @@
 
 #include "base/arithmetic.h"
 
+static bool refuse_size(Schedule *schedule) {
+    return FAIL_LIMIT(&schedule->error, "its schedule passes the limit of %d transfers or rounds",
+                      schedule->limit);
+}
+
+bool schedule_has_room(Schedule *schedule, double transfers) {
+    return schedule->only != ALL_RANKS || transfers <= schedule->limit || refuse_size(schedule);
+}
+
 void schedule_add(Schedule *schedule, int round, int from, int to, int64_t offset, int64_t length) {
     if (length == 0 || !schedule_wants(schedule, from, to))
         return;
-    if (schedule->transfers.count == TRANSFER_LIMIT || round < 0 || round >= TRANSFER_LIMIT)
-        error_set(&schedule->error, ERROR_LIMIT,
-                  "more than the limit of %d transfers or rounds in one schedule", TRANSFER_LIMIT);
+    if (schedule->transfers.count == schedule->limit || round < 0 || round >= schedule->limit)
+        refuse_size(schedule);
     else if (VECTOR_PUSH(&schedule->transfers, &schedule->error,
                          (Transfer){round, from, to, offset, length}))
         schedule->rounds = max_int(schedule->rounds, round + 1);
+}
+
+void schedule_reverse(Schedule *schedule) {
+    for (int64_t i = 0; i < schedule->transfers.count; i++) {
+        Transfer *t = &schedule->transfers.items[i];
+        *t = (Transfer){schedule->rounds - 1 - t->round, t->to, t->from, t->offset, t->length};
+    }
 }
 
 /* A stable counting sort of the transfers by the int at `field`, which is below `keys`. */

@@ -16,12 +16,15 @@ typedef struct {
     int ranks;
     int only; /* that rank, or ALL_RANKS */
     int rounds;
+    int limit;          /* on the number of transfers */
+    int links;          /* that a rank is meant to keep busy at once; each gets a pacing window */
+    bool shares_memory; /* transfers inside a host should go through shared memory */
     VECTOR(Transfer) transfers; /* by round, once finished */
     Error error;                /* the first thing that went wrong while building */
 } Schedule;
 
 static inline Schedule schedule_begin(int ranks, int only) {
-    return (Schedule){.ranks = ranks, .only = only};
+    return (Schedule){.ranks = ranks, .only = only, .limit = TRANSFER_LIMIT, .links = 1};
 }
 
 /* Whether transfers between these ranks are kept. An algorithm may skip those that are not. */
@@ -32,6 +35,14 @@ static inline bool schedule_wants(const Schedule *schedule, int from, int to) {
 
 /* Adds a transfer, in any order. One of no bytes is dropped. schedule_finish reports failures. */
 void schedule_add(Schedule *schedule, int round, int from, int to, int64_t offset, int64_t length);
+
+/* Fails the schedule at once, rather than after filling memory, if the whole of it is wanted and
+ * would have too many transfers. */
+bool schedule_has_room(Schedule *schedule, double transfers);
+
+/* Makes every transfer go the other way, last round first. A part's rounds keep their order, but
+ * not the numbers that they have in the whole. Finish the schedule afterwards. */
+void schedule_reverse(Schedule *schedule);
 
 /* Sorts by round, keeping the order within a round. On failure it frees the schedule. */
 bool schedule_finish(Schedule *schedule, Error *error);

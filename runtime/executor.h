@@ -3,7 +3,8 @@
 
 #include <mpi.h>
 
-#include "collectives/schedule.h"
+#include "collectives/task.h"
+#include "runtime/shared.h"
 
 /* Two private copies of a communicator, so that no message can match one of the caller's. Any
  * number of executors may share a channel, if all ranks run them in the same order. */
@@ -17,9 +18,13 @@ void channel_close(Channel *channel);
 
 typedef struct Executor Executor;
 
-/* Not collective. Does all the allocation, and keeps nothing of `part`. NULL on failure. */
-Executor *executor_create(const Schedule *part, Channel channel, int64_t window, Error *error);
+/* Not collective. Does all the allocation, and keeps nothing of `part` or `task`. The task may be
+ * NULL for a schedule of one round. With `shared`, transfers between ranks that share it go through
+ * it. NULL on failure. */
+Executor *executor_create(const Schedule *part, const Task *task, Channel channel,
+                          const SharedMemory *shared, Error *error);
 
-/* Collective. Returns when this rank has all its bytes, and may reuse the buffer. */
+/* Collective. Returns when this rank has all its bytes, and may reuse the buffer. For a
+ * reduction the buffer must be aligned, and is summed into. */
 void executor_run(Executor *executor, char *buffer);
 void executor_free(Executor *executor);

@@ -59,7 +59,7 @@ benchmark:
 	@$(WITH_BUILD) $(PYTHON) tests/benchmark/run.py $(ONLY)
 
 format:
-	clang-format -i $(C_SOURCES) $(C_HEADERS)
+	@clang-format -i $(C_SOURCES) $(C_HEADERS)
 
 lint:
 	@scripts/install-packages.sh build optional test lint

@@ -1,59 +1,59 @@
 #include "bench/commands/collectives.h"
 
 #include <math.h>
-#include <strings.h>
 
-#include "bench/commands/command.h"
 #include "bench/commands/networks.h"
 #include "collectives/check.h"
 
-static void select_once(Selection *selection, const Algorithm *algorithm) {
-    for (int i = 0; i < selection->count; i++)
-        if (selection->algorithm[i] == algorithm)
-            return;
-    selection->algorithm[selection->count++] = algorithm;
-}
-
-bool select_algorithms(Options *options, bool with_library, Selection *selection, Error *error) {
-    WordList names;
-    if (!option_words(options, FLAG_ALGO, "all", &names, error))
-        return false;
-    selection->count = 0;
-    for (int i = 0; i < names.count; i++) {
-        bool all = strcasecmp(names.word[i], "all") == 0, found = all;
-        Label known = {"all"};
-        for (const Algorithm *algorithm = BROADCASTS; algorithm->name; algorithm++) {
-            bool named = strcasecmp(names.word[i], algorithm->name) == 0;
-            if (named || (all && (algorithm->build || with_library)))
-                select_once(selection, algorithm);
-            found = found || named;
-            label_list(&known, algorithm->name);
-        }
-        if (!found)
-            return FAIL_INPUT(error, "--algo: '%.60s' is not one of %s", names.word[i], known.text);
-    }
-    return true;
-}
-
-void help_algorithms(FILE *stream) {
-    fputs("\nAlgorithms:\n", stream);
-    for (const Algorithm *algorithm = BROADCASTS; algorithm->name; algorithm++)
-        help_entry(stream, algorithm->name, algorithm->summary);
-}
-
-bool read_task(const Options *options, const Job *job, Model model, Task *task, Error *error) {
-    *task = (Task){
-        .ranks = job->ranks, .network = job->network, .placement = job->identity, .model = model};
+bool read_task(const Options *options, Operation operation, const Job *job, Model model, Task *task,
+               Error *error) {
+    *task = (Task){.operation = operation,
+                   .radix = DEFAULT_RADIX,
+                   .ranks = job->ranks,
+                   .network = job->network,
+                   .placement = job->identity,
+                   .model = model};
     int ports = PORTS_ONE;
 
     bool ok = option_int(options, FLAG_ROOT, 0, job->ranks - 1, &task->root, error) &&
+              option_int(options, FLAG_RADIX, 2, RANK_LIMIT, &task->radix, error) &&
               option_choice(options, FLAG_PORTS, &ports, error) &&
               option_size(options, FLAG_SEGMENT, 1, &task->segment, error) &&
               option_size(options, FLAG_WINDOW, 1, &task->model.window, error) &&
               option_duration(options, FLAG_LATENCY, &task->model.latency, error);
     task->ports = (Ports)ports;
 
-    return ok;
+    return ok && (operation != OPERATION_ALLGATHER || task->root == 0 ||
+                  FAIL_INPUT(error, "--root: an allgather has no root"));
+}
+
+bool set_size(Task *task, int64_t size, Error *error) {
+    task->size = size;
+    if (task->operation == OPERATION_REDUCE && size % ELEMENT_BYTES != 0)
+        return FAIL_INPUT(error, "a reduction sums 64-bit integers, so %s must be a multiple of %d",
+                          size_label(size).text, ELEMENT_BYTES);
+    return task_bytes(task) <= SIZE_LIMIT ||
+           FAIL_LIMIT(error, "%d blocks of %s are past the limit of 1T", task->ranks,
+                      size_label(size).text);
+}
+
+const char *operation_title(Operation operation) {
+    static const char *const titles[] = {[OPERATION_BCAST] = "Broadcast",
+                                         [OPERATION_REDUCE] = "Reduction",
+                                         [OPERATION_ALLGATHER] = "Allgather"};
+    return titles[operation];
+}
+
+Value *add_algorithm_row(Results *results, const Algorithm *asked, const Algorithm *running,
+                         const Task *task) {
+    Value *row = put_object(results->rows, NULL);
+    bool shows_choice = asked != running && results->style == STYLE_TABLE;
+    put_text(row, "algo",
+             shows_choice ? label_format("%s=%s", asked->name, running->name).text : asked->name);
+    put_text(row, "chosen", asked != running ? running->name : NULL);
+    put_size(row, "size", task->size);
+    put_integer(row, "ranks", task->ranks);
+    return row;
 }
 
 void describe_task(Results *results, const Task *task) {
@@ -68,7 +68,7 @@ void describe_task(Results *results, const Task *task) {
 bool plan_create(const Algorithm *algorithm, const Task *task, const Limits *limits, Plan *plan,
                  Error *error) {
     *plan = (Plan){0};
-    if (!algorithm->build) {
+    if (algorithm->kind == ALGORITHM_LIBRARY) {
         plan->missing = label_format("the MPI library's own collective has no schedule to route");
         return true;
     }
@@ -76,8 +76,10 @@ bool plan_create(const Algorithm *algorithm, const Task *task, const Limits *lim
         plan->missing = label_format("too large to analyse: %s", error->message);
         return error->kind == ERROR_LIMIT;
     }
-    if (!schedule_check(&plan->schedule, task, error))
+    if (!schedule_check(&plan->schedule, task, error)) {
+        error->kind = ERROR_RUN;
         return FAIL_IN(error, "%s fails the checker", algorithm->name);
+    }
     return analysis_run(&plan->schedule, task, limits, &plan->analysis, error);
 }
 
@@ -88,7 +90,7 @@ void plan_free(Plan *plan) {
 
 double limit_seconds(const Task *task, const Limits *limits) {
     double rate = task->network->rate;
-    return rate > 0 ? 8 * (double)task->size / rate / limits->narrowest : 0;
+    return rate > 0 ? 8 * (double)task->size / rate * limits->bound : 0;
 }
 
 void put_plan(Value *row, const Plan *plan, const Task *task, const Limits *limits) {
@@ -107,17 +109,16 @@ void put_plan(Value *row, const Plan *plan, const Task *task, const Limits *limi
     } else {
         put_routed(row, task->network, analysis->loads.traffic, size);
     }
-    put_figure(row, "bound", 1 / limits->narrowest, empty);
+    put_figure(row, "bound", limits->bound, empty);
 
     const char *unhalved = isinf(limits->halving.weight) || task->ranks < 2
                                ? "no cut between hosts halves the job's ranks"
                                : NULL;
     put_figure(row, "bisection_bytes", analysis->bisection_bytes, missing ? missing : unhalved);
-    put_figure(row, "bisection_copies", analysis->bisection_bytes / size,
-               unrouted ? unrouted : unhalved);
+    put_figure(row, "crossings", analysis->bisection_bytes / size, unrouted ? unrouted : unhalved);
     put_figure(row, "predicted_us", 1e6 * analysis->predicted, missing);
     put_figure(row, "limit_us", 1e6 * limit_seconds(task, limits),
-               isinf(limits->narrowest)   ? "all ranks are on one host"
+               limits->bound == 0         ? "all ranks are on one host"
                : task->network->rate == 0 ? "the network states no rate; give --link-rate"
                                           : NULL);
     put_basis(row, task->network);

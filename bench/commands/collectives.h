@@ -1,5 +1,4 @@
-/* What plan and the measuring commands share: the choice of algorithms, and their computed
- * figures. */
+/* What plan and the measuring commands share: the task, and an algorithm's computed figures. */
 #pragma once
 
 #include "bench/options.h"
@@ -7,19 +6,17 @@
 #include "collectives/algorithms/algorithm.h"
 #include "collectives/analysis.h"
 
-typedef struct {
-    int count;
-    const Algorithm *algorithm[WORD_LIST_LIMIT];
-} Selection;
-
-/* Reads --algo. `all` leaves out the library's own unless `with_library`. */
-bool select_algorithms(Options *options, bool with_library, Selection *selection, Error *error);
-void help_algorithms(FILE *stream);
-
 /* Reads the root, ports, segment and model. The size is left to the caller. Flags amend the given
  * model. */
-bool read_task(const Options *options, const Job *job, Model model, Task *task, Error *error);
+bool read_task(const Options *options, Operation operation, const Job *job, Model model, Task *task,
+               Error *error);
+bool set_size(Task *task, int64_t size, Error *error);
 void describe_task(Results *results, const Task *task);
+const char *operation_title(Operation operation);
+
+/* Starts a row. `running` differs from `asked` for auto. */
+Value *add_algorithm_row(Results *results, const Algorithm *asked, const Algorithm *running,
+                         const Task *task);
 
 /* An algorithm's whole schedule, checked and analysed. */
 typedef struct {
@@ -28,7 +25,7 @@ typedef struct {
     Label missing; /* why there is neither, or empty */
 } Plan;
 
-/* Call plan_free also after a failure. */
+/* An ERROR_INPUT means that the algorithm does not apply. Call plan_free also after a failure. */
 bool plan_create(const Algorithm *algorithm, const Task *task, const Limits *limits, Plan *plan,
                  Error *error);
 void plan_free(Plan *plan);

@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-static const Command *const COMMANDS[] = {&TOPO_COMMAND,  &PLAN_COMMAND,     &MAP_COMMAND,
-                                          &BCAST_COMMAND, &EXCHANGE_COMMAND, &EMULATE_COMMAND};
+static const Command *const COMMANDS[] = {&TOPO_COMMAND,     &PLAN_COMMAND,   &MAP_COMMAND,
+                                          &BCAST_COMMAND,    &REDUCE_COMMAND, &ALLGATHER_COMMAND,
+                                          &EXCHANGE_COMMAND, &EMULATE_COMMAND};
 
 const Command *command_find(const char *name, Error *error) {
     Label known = {""};

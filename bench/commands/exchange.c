@@ -183,8 +183,10 @@ static bool run_exchange(Options *options, Results *results, Error *error) {
                          results);
         put_text(results->context, "pattern", run.pattern.name.text);
     }
-    for (int i = 0; ok && i < session.sizes.count; i++)
+    for (int i = 0; ok && i < session.sizes.count; i++) {
+        session_progress(&session, i);
         ok = measure_size(&run, session.sizes.size[i], results, error);
+    }
 
     for (int i = 0; i < run.arrangement_count; i++) {
         channel_close(&run.arrangements[i].channel);

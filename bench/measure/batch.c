@@ -30,10 +30,10 @@ static bool add_reference(Batch *batch, Error *error) {
     int rank = session->rank, from = session->near_from, to = session->near_to;
     Schedule part = schedule_begin(session->ranks, rank);
     schedule_add(&part, 0, from, to, 0, batch->size);
-    Region region = {.length = rank == from || rank == to ? batch->size : 0,
-                     .is_source = rank == from};
+    Region region = {
+        .length = rank == from || rank == to ? batch->size : 0, .before = rank == from, .after = 1};
     bool ok = schedule_finish(&part, error) && trial_region(&batch->reference, region, error) &&
-              trial_schedule(&batch->reference, &part, session->channel, 1, error);
+              trial_schedule(&batch->reference, &part, NULL, session->channel, NULL, error);
     schedule_free(&part);
     return ok;
 }
@@ -57,6 +57,11 @@ Trial *batch_add(Batch *batch, const char *name) {
     return trial;
 }
 
+void batch_drop_last(Batch *batch) {
+    trial_free(&batch->trials[--batch->count]);
+    batch->trials[batch->count] = (Trial){0};
+}
+
 /* The timed region. All ranks start at one instant, a margin after the last of them is ready. If
  * any hears of it too late the repetition is void, and the margin grows. A rank that finishes
  * early keeps quiet for the `expected` time, so as to take no link or core from the others. */
@@ -69,10 +74,14 @@ static Repetition time_once(Session *session, const Trial *trial, double expecte
     repetition.start += session->margin;
     double cpu_before = sleeps ? clock_cpu_seconds() : 0;
 
+    if (trial->switch_on)
+        trial->switch_on(trial, true);
     bool in_time = clock_wait_until(&session->clock, repetition.start, sleeps);
     trial->run(trial, buffer);
     double seconds = clock_now(&session->clock) - repetition.start;
 
+    if (trial->switch_on)
+        trial->switch_on(trial, false);
     double cpu_seconds = sleeps ? clock_cpu_seconds() - cpu_before : 0, worst[2];
     clock_wait_until(&session->clock, repetition.start + expected, sleeps);
     MPI_Allreduce((double[]){seconds, !in_time}, worst, 2, MPI_DOUBLE, MPI_MAX, session->comm);

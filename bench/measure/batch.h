@@ -18,6 +18,7 @@ typedef struct {
 /* Not collective. Makes room for `capacity` trials. Call batch_free also after a failure. */
 bool batch_create(Session *session, int64_t size, int capacity, Batch *batch, Error *error);
 Trial *batch_add(Batch *batch, const char *name);
+void batch_drop_last(Batch *batch);
 
 /* Collective. Wrong data only ends that trial and marks it, so that the others keep their rows. */
 bool batch_measure(Batch *batch, Error *error);

@@ -36,6 +36,7 @@ int launch_begin(void) {
     /* Until the ranks have been counted, assume that they are crowded. */
     idle_choose(emulated_is_active() ? IDLE_SLEEP : IDLE_YIELD);
     MPI_Init(NULL, NULL);
+    MPI_T_init_thread(MPI_THREAD_SINGLE, &(int){0});
     int rank;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     return rank;
@@ -46,31 +47,37 @@ int launch_begin(void) {
 void launch_end(void) {
     fflush(NULL);
     MPI_Barrier(MPI_COMM_WORLD);
+    MPI_T_finalize();
     MPI_Finalize();
 }
 
-static void read_binding(unsigned long *mask) {
+static void read_binding(unsigned long *mask, int *numa) {
     hwloc_topology_t topology;
     hwloc_bitmap_t bound = hwloc_bitmap_alloc();
     if (bound && hwloc_topology_init(&topology) == 0) {
         if (hwloc_topology_load(topology) == 0 &&
-            hwloc_get_cpubind(topology, bound, HWLOC_CPUBIND_PROCESS) == 0)
+            hwloc_get_cpubind(topology, bound, HWLOC_CPUBIND_PROCESS) == 0) {
             for (int word = 0; word < MASK_WORDS; word++)
                 mask[word] = hwloc_bitmap_to_ith_ulong(bound, word);
+            for (hwloc_obj_t node = NULL; *numa < 0 && (node = hwloc_get_next_obj_by_type(
+                                                            topology, HWLOC_OBJ_NUMANODE, node));)
+                if (hwloc_bitmap_isincluded(bound, node->cpuset))
+                    *numa = (int)node->os_index;
+        }
         hwloc_topology_destroy(topology);
     }
     hwloc_bitmap_free(bound);
 }
 
 Launch launch_survey(MPI_Comm comm) {
-    Launch launch = {0};
+    Launch launch = {.numa = -1};
     if (emulated_is_active())
         MPI_Comm_dup(comm, &launch.machine);
     else
         MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &launch.machine);
 
     unsigned long own[MASK_WORDS] = {0}, all[MASK_WORDS];
-    read_binding(own);
+    read_binding(own, &launch.numa);
     MPI_Allreduce(own, all, MASK_WORDS, MPI_UNSIGNED_LONG, MPI_BOR, launch.machine);
     for (int word = 0; word < MASK_WORDS; word++)
         launch.cores += __builtin_popcountl(all[word]);

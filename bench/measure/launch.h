@@ -15,8 +15,9 @@ int launch_begin(void);
 void launch_end(void);
 
 typedef struct {
-    MPI_Comm machine;    /* the ranks that share this one's processors, memory and clock */
-    int cores;           /* that those ranks may run on, counting hardware threads */
+    MPI_Comm machine; /* the ranks that share this one's processors, memory and clock */
+    int cores;        /* that those ranks may run on, counting hardware threads */
+    int numa; /* the NUMA node that this rank is bound to, or -1 if it is not bound to one */
     bool oversubscribed; /* some machine has more ranks than that */
 } Launch;
 

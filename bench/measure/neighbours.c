@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "collectives/exchange.h"
-#include "collectives/pacing.h"
 
 /* One side of MPI_Neighbor_alltoallw, the only form whose offsets can pass 2 GiB. */
 typedef struct {
@@ -70,10 +69,10 @@ bool trial_exchange(Trial *trial, const Pattern *pattern, int64_t size, const To
     for (int64_t i = 0; ok && i < part.transfers.count; i++) {
         const Transfer *t = &part.transfers.items[i];
         uint64_t arc = (uint64_t)t->from << 32 | (uint64_t)t->to;
-        ok = trial_region(trial, (Region){t->offset, t->length, arc, t->from == topology->rank},
+        ok = trial_region(trial, (Region){t->offset, t->length, arc, t->from == topology->rank, 1},
                           error);
     }
-    ok = ok && (channel ? trial_schedule(trial, &part, *channel, DEFAULT_WINDOW, error)
+    ok = ok && (channel ? trial_schedule(trial, &part, NULL, *channel, NULL, error)
                         : use_collective(trial, &part, topology, error));
     schedule_free(&part);
     return ok;

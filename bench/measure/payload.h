@@ -4,10 +4,11 @@
 
 #include <stdint.h>
 
-void payload_fill(char *bytes, int64_t length, uint64_t key);
+/* Each 64-bit word is multiplied by `factor`, so that a sum of payloads is a payload too. */
+void payload_fill(char *bytes, int64_t length, uint64_t key, uint64_t factor);
 
 /* Makes every byte differ from the payload's. */
-void payload_poison(char *bytes, int64_t length, uint64_t key);
+void payload_poison(char *bytes, int64_t length, uint64_t key, uint64_t factor);
 
 /* The offset of the first wrong byte, or -1. */
-int64_t payload_check(const char *bytes, int64_t length, uint64_t key);
+int64_t payload_check(const char *bytes, int64_t length, uint64_t key, uint64_t factor);

@@ -50,6 +50,10 @@ bool session_open(const Options *options, Session *session, Error *error) {
                error) ||
         !locate_ranks(options, session, error))
         return false;
+    session->numa = POOL_ARRAY(&session->job.pool, int, session->ranks);
+    if (!agree(comm, pool_ready(&session->job.pool, error), error))
+        return false;
+    MPI_Allgather(&session->launch.numa, 1, MPI_INT, session->numa, 1, MPI_INT, comm);
     session->model = model_nominal(&session->network);
     if (session->source != SOURCE_EMULATED)
         return true;
@@ -82,6 +86,18 @@ bool session_check_memory(const Session *session, int64_t bytes, Error *error) {
                                 size_label(session->largest_size).text, needed / gibibyte,
                                 session->rank, available / gibibyte),
                  error);
+}
+
+void session_progress(Session *session, int size_index) {
+    enum { QUIET_SECONDS = 10 };
+    double now = clock_now(&session->clock);
+    if (size_index == 0)
+        session->last_report = now;
+    if (session->rank > 0 || now - session->last_report < QUIET_SECONDS)
+        return;
+    fprintf(stderr, "topocast: measuring %s, size %d of %d\n",
+            size_label(session->sizes.size[size_index]).text, size_index + 1, session->sizes.count);
+    session->last_report = now;
 }
 
 const char *source_name(Source source) {

@@ -26,6 +26,7 @@ typedef struct {
     Source source;
     Network network;
     Job job;
+    int *numa;         /* by rank, as in Launch */
     Counters counters; /* on rank 0, where there are any */
 
     /* Two ranks on nearest hosts and the capacity between them, or -1 if all share a machine. */
@@ -40,6 +41,7 @@ typedef struct {
     double margin; /* how far ahead a start is set; it adapts */
     uint64_t seed, repetitions_done;
     bool list_links;
+    double last_report; /* of progress, by the clock */
 } Session;
 
 /* Collective. Rank 0 alone reads the user's files. The session must not move, and needs
@@ -49,6 +51,9 @@ void session_close(Session *session);
 
 /* Collective. Refuses, on all ranks, buffers that some machine could not hold. */
 bool session_check_memory(const Session *session, int64_t bytes, Error *error);
+
+/* Says on standard error which size comes next, if the run has been silent for a while. */
+void session_progress(Session *session, int size_index);
 
 /* On rank 0: the title, the context and the warnings. */
 void session_describe(const Session *session, const char *work, Results *results);

@@ -15,10 +15,10 @@ static void run_executor(const Trial *trial, char *buffer) {
     executor_run(trial->executor, buffer);
 }
 
-bool trial_schedule(Trial *trial, const Schedule *part, Channel channel, int64_t window,
-                    Error *error) {
+bool trial_schedule(Trial *trial, const Schedule *part, const Task *task, Channel channel,
+                    const SharedMemory *shared, Error *error) {
     trial->run = run_executor;
-    trial->executor = executor_create(part, channel, window, error);
+    trial->executor = executor_create(part, task, channel, shared, error);
     return trial->executor;
 }
 
@@ -29,16 +29,19 @@ static uint64_t payload_key(const Region *region, uint64_t seed) {
 void trial_prepare(const Trial *trial, char *buffer, uint64_t seed) {
     for (int64_t i = 0; i < trial->regions.count; i++) {
         const Region *region = &trial->regions.items[i];
-        (region->is_source ? payload_fill : payload_poison)(buffer + region->offset, region->length,
-                                                            payload_key(region, seed));
+        (region->before ? payload_fill : payload_poison)(
+            buffer + region->offset, region->length, payload_key(region, seed),
+            region->before ? region->before : region->after);
     }
 }
 
 bool trial_verify(const Trial *trial, const char *buffer, uint64_t seed, int rank, Error *error) {
     for (int64_t i = 0; i < trial->regions.count; i++) {
         const Region *region = &trial->regions.items[i];
-        int64_t wrong =
-            payload_check(buffer + region->offset, region->length, payload_key(region, seed));
+        if (region->after == 0)
+            continue;
+        int64_t wrong = payload_check(buffer + region->offset, region->length,
+                                      payload_key(region, seed), region->after);
         if (wrong >= 0)
             return FAIL_RUN(
                 error, "%s delivered wrong data: rank %d, offset %" PRId64 " of %" PRId64 " bytes",
@@ -48,6 +51,8 @@ bool trial_verify(const Trial *trial, const char *buffer, uint64_t seed, int ran
 }
 
 void trial_free(Trial *trial) {
+    if (trial->release)
+        trial->release(trial);
     free(trial->regions.items);
     executor_free(trial->executor);
     pool_free(&trial->pool);

@@ -8,7 +8,8 @@
 typedef struct {
     int64_t offset, length;
     uint64_t key;
-    bool is_source; /* it starts here; otherwise it starts poisoned and has to arrive */
+    uint64_t before; /* it starts as this multiple of the payload, or poisoned if that is 0 */
+    uint64_t after;  /* it must end as this multiple, or as anything if that is 0 */
 } Region;
 
 typedef struct Trial {
@@ -16,7 +17,9 @@ typedef struct Trial {
     VECTOR(Region) regions;
     int64_t bytes; /* of buffer */
     void (*run)(const struct Trial *trial, char *buffer);
-    const void *context;
+    void (*switch_on)(const struct Trial *trial, bool on); /* round each run, untimed; or NULL */
+    void (*release)(struct Trial *trial);                  /* collective; or NULL */
+    void *context;
     Executor *executor;
     Pool pool;
 
@@ -30,9 +33,9 @@ typedef struct Trial {
 
 bool trial_region(Trial *trial, Region region, Error *error);
 
-/* Makes the trial run this rank's part of a schedule. */
-bool trial_schedule(Trial *trial, const Schedule *part, Channel channel, int64_t window,
-                    Error *error);
+/* Makes the trial run this rank's part of a schedule; see executor_create. */
+bool trial_schedule(Trial *trial, const Schedule *part, const Task *task, Channel channel,
+                    const SharedMemory *shared, Error *error);
 
 /* Before and after each repetition, outside the timed region. `seed` changes every time. */
 void trial_prepare(const Trial *trial, char *buffer, uint64_t seed);

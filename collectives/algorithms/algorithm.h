@@ -1,24 +1,45 @@
-/* A broadcast algorithm is a pure function from a task to transfers. It calls no MPI.
+/* An algorithm is a pure function from a task to transfers. It calls no MPI.
  *
- * To add one: write a file like binomial.c, declare its function below, and give it a row in
- * algorithm.c. It is then listed, checked, planned, run and tested like the others. */
+ * To add a broadcast: write a file like binomial.c, declare its function below, and give it a row
+ * in algorithm.c. It is then listed, checked, planned, run and tested like the others, and it is
+ * also a reduction, run backwards. */
 #pragma once
 
-#include "collectives/task.h"
+#include "collectives/stored.h"
 
-/* Adds transfers with schedule_add. If it cannot, it sets schedule->error and returns. */
+/* Adds transfers with schedule_add. If it cannot, it sets schedule->error and returns; an
+ * ERROR_INPUT there means that the algorithm does not apply to this task. */
 typedef void AlgorithmBuilder(const Task *task, Schedule *schedule);
+
+typedef enum {
+    ALGORITHM_SCHEDULE,
+    ALGORITHM_AUTO,    /* stands for another; see choice.h */
+    ALGORITHM_LIBRARY, /* the MPI library's own collective, which has no schedule */
+} AlgorithmKind;
 
 typedef struct {
     const char *name, *summary;
-    AlgorithmBuilder *build; /* NULL for the MPI library's own, which has no schedule */
+    AlgorithmBuilder *build;
+    bool in_libraries; /* MPI libraries commonly have it too */
+    AlgorithmKind kind;
+    const char *forced;           /* MPICH's name for the broadcast that it is made to use */
+    const StoredSchedule *stored; /* in place of `build`, for a user's file */
 } Algorithm;
 
-/* Ends with an entry that has no name. */
-extern const Algorithm BROADCASTS[];
+/* The table ends with an entry that has no name. */
+const Algorithm *algorithms_of(Operation operation);
 
 /* Builds the whole schedule, or only one rank's part. After a failure there is nothing to free. */
 bool algorithm_schedule(const Algorithm *algorithm, const Task *task, int only, Schedule *schedule,
                         Error *error);
 
-AlgorithmBuilder build_binomial, build_binary, build_ring, build_divide;
+/* The same, into a schedule that the caller has begun. */
+bool algorithm_fill(const Algorithm *algorithm, const Task *task, Schedule *schedule, Error *error);
+
+AlgorithmBuilder build_flat, build_binomial, build_knomial, build_binary, build_kary, build_ring,
+    build_two_way_ring, build_scatter_ring, build_scatter_doubling, build_two_tree, build_circulant,
+    build_bine, build_divide, build_greedy, build_hierarchical, build_multitree;
+AlgorithmBuilder build_allgather_ring, build_allgather_doubling;
+
+/* The part of `divide` for the Petersen graph and the Petersen-torus, with a rank on every host. */
+AlgorithmBuilder build_quadrants;

@@ -8,6 +8,8 @@
  *     round 0   2>4
  *     round 1   2>1   4>6
  *     round 2   1>0   2>3   4>5   6>7
+ *
+ * The Petersen-torus has a published algorithm of its own, in quadrants.c.
  */
 #include "collectives/algorithms/algorithm.h"
 #include "collectives/chain.h"
@@ -24,10 +26,24 @@ static void halve(const Task *task, const int *chain, Schedule *schedule, int fi
     halve(task, chain, schedule, middle, end, high, round + 1);
 }
 
+static bool fills_network(const Task *task, bool *has_rank) {
+    int hosts = 0;
+    for (int rank = 0; rank < task->ranks; rank++) {
+        hosts += !has_rank[task->placement[rank]];
+        has_rank[task->placement[rank]] = true;
+    }
+    return hosts == task->network->hosts;
+}
+
 void build_divide(const Task *task, Schedule *schedule) {
     Pool pool = {0};
     int *chain = POOL_ARRAY(&pool, int, task->ranks);
-    if (pool_ready(&pool, &schedule->error) && chain_ranks(task, chain, &schedule->error)) {
+    bool *has_rank = POOL_ARRAY(&pool, bool, task->network->hosts);
+    if (!pool_ready(&pool, &schedule->error))
+        return;
+    if (starts_with(task->network->family.text, "petersen") && fills_network(task, has_rank)) {
+        build_quadrants(task, schedule);
+    } else if (chain_ranks(task, chain, &schedule->error)) {
         int root = 0;
         while (chain[root] != task->root)
             root++;

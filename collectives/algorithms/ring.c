@@ -7,7 +7,7 @@
 #include "collectives/pipeline.h"
 
 void build_ring(const Task *task, Schedule *schedule) {
-    Pipeline pipeline = pipeline_create(task, 1, task->ranks - 1);
+    Pipeline pipeline = pipeline_of_part(task, 0, 1, 1, task->ranks - 2);
     for (int from = 0; from + 1 < task->ranks; from++)
         pipeline_edge(&pipeline, schedule, from, task_rank(task, from), task_rank(task, from + 1));
 }

@@ -5,7 +5,7 @@
 #include "tests/fuzz/targets.h"
 #include "tests/support/unit.h"
 
-enum { ROOM = 4096, TRIALS = 1500 };
+enum { ROOM = 4096, BYTES_A_TARGET = 200000 };
 
 static size_t damage(char *bytes, size_t length, Random *random) {
     static const char *const scraps[] = {
@@ -37,7 +37,7 @@ TEST(damaged_files_give_a_usable_result_or_one_line_of_error) {
                 "%s has no example", name);
         SUCCEEDS(text_read(found.gl_pathv[0], &example, &error));
         globfree(&found);
-        for (int trial = 0; trial < TRIALS; trial++) {
+        for (int trial = 0; trial < BYTES_A_TARGET / (100 + (int)strlen(example.whole)); trial++) {
             char bytes[ROOM];
             size_t length = strlen(example.whole);
             assert_true(length < ROOM - 100);

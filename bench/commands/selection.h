@@ -1,0 +1,34 @@
+/* The algorithms that --algo asks for. */
+#pragma once
+
+#include "bench/options.h"
+#include "bench/output/results.h"
+#include "collectives/algorithms/algorithm.h"
+
+enum { SELECTION_LIMIT = 2 * WORD_LIST_LIMIT };
+
+typedef struct {
+    Algorithm algorithm;
+    bool named;   /* by the user, so that it is an error if it does not apply */
+    bool is_file; /* its name is the path of a schedule, still to be read */
+} Selected;
+
+typedef struct {
+    int count;
+    Selected items[SELECTION_LIMIT];
+} Selection;
+
+/* Unless `measuring`, `all` is only those with a schedule. */
+bool select_algorithms(Options *options, Operation operation, bool measuring, Selection *selection,
+                       Error *error);
+
+/* Reads a selected file, into the options' pool. */
+bool selected_read(Selected *selected, const Task *task, Options *options, Error *error);
+
+/* For an error from building an algorithm. If that only means that it does not apply, and `all`
+ * brought it in, this notes that it is left out and is true. Otherwise it names the algorithm in
+ * the error. */
+bool selected_excuse(const Selected *selected, Results *results, Error *error);
+
+void help_broadcasts(FILE *stream);
+void help_allgathers(FILE *stream);

@@ -1,0 +1,9 @@
+/* Scatter, then allgather by recursive doubling: 2 log2 P rounds if P is a power of two, and about
+ * two link times where its long transfers do not collide. MPI libraries use it for middling sizes.
+ */
+#include "collectives/algorithms/algorithm.h"
+#include "collectives/blocks.h"
+
+void build_scatter_doubling(const Task *task, Schedule *schedule) {
+    blocks_doubling(task, blocks_scatter(task, schedule), true, schedule);
+}

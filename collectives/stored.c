@@ -1,0 +1,121 @@
+/* The adapter for Jansson. */
+#include "collectives/stored.h"
+
+#include "base/units.h"
+#include "collectives/check.h"
+
+/* Equal positions scale alike, so pieces that tiled the message still do. */
+static int64_t scale(int64_t position, int64_t from, int64_t to) {
+    __extension__ typedef __int128 Wide;
+    return (int64_t)((Wide)position * to / from);
+}
+
+void stored_build(const StoredSchedule *stored, const Task *task, Schedule *schedule) {
+    for (const Transfer *t = stored->transfers; t < stored->transfers + stored->count; t++) {
+        int64_t start = scale(t->offset, stored->size, task->size),
+                end = scale(t->offset + t->length, stored->size, task->size);
+        schedule_add(schedule, t->round, t->from, t->to, start, end - start);
+    }
+}
+
+#ifdef HAVE_JANSSON
+#include <jansson.h>
+
+/* An absent value leaves the default. */
+static bool take(const json_t *value, const char *what, int64_t least, int64_t most,
+                 int64_t *number, Error *error) {
+    if (!value)
+        return true;
+    double real = json_number_value(value);
+    if (!json_is_number(value) || real < (double)least || real > (double)most ||
+        real != (double)(int64_t)real)
+        return FAIL_INPUT(error, "%s must be a whole number from %lld to %lld", what,
+                          (long long)least, (long long)most);
+    *number = (int64_t)real;
+    return true;
+}
+
+static bool read_transfer(const json_t *entry, const StoredSchedule *stored, Transfer *transfer,
+                          Error *error) {
+    static const char *const names[] = {"the round", "the sender", "the receiver", "the offset",
+                                        "the length"};
+    int64_t field[] = {0, 0, 0, 0, stored->size},
+            most[] = {TRANSFER_LIMIT - 1, stored->ranks - 1, stored->ranks - 1, stored->size,
+                      stored->size};
+    if (json_array_size(entry) != 3 && json_array_size(entry) != 5)
+        return FAIL_INPUT(error, "write [round, from, to], or [round, from, to, offset, length]");
+    for (int i = 0; i < COUNT_OF(field); i++)
+        if (!take(json_array_get(entry, (size_t)i), names[i], 0, most[i], &field[i], error))
+            return false;
+    *transfer = (Transfer){(int)field[0], (int)field[1], (int)field[2], field[3], field[4]};
+    return true;
+}
+
+static bool passes_checker(const StoredSchedule *stored, Task task, Error *error) {
+    task.operation = OPERATION_BCAST;
+    task.size = stored->size;
+    Schedule schedule = schedule_begin(task.ranks, ALL_RANKS);
+    stored_build(stored, &task, &schedule);
+    bool ok = schedule_finish(&schedule, error) && schedule_check(&schedule, &task, error);
+    schedule_free(&schedule);
+    return ok;
+}
+
+/* The document is a schedule, or what 'plan --schedule' printed for one algorithm. */
+static bool read_document(const json_t *top, const Task *task, Pool *pool, StoredSchedule **result,
+                          Error *error) {
+    const json_t *rows = json_object_get(top, "results"),
+                 *body = rows ? json_array_get(rows, 0) : top;
+    const json_t *list = json_object_get(body, "schedule");
+    int64_t format = SCHEDULE_FORMAT, ranks = task->ranks, root = task->root, size = 1;
+    if (!take(json_object_get(top, "format"), "\"format\"", 1, INT32_MAX, &format, error))
+        return false;
+    if (format > SCHEDULE_FORMAT)
+        return FAIL_INPUT(error, "this schedule is in a newer format than %d; upgrade topocast",
+                          SCHEDULE_FORMAT);
+    if (!json_is_array(list) || json_array_size(rows) > 1)
+        return FAIL_INPUT(error,
+                          "expected one \"schedule\": a list of [round, from, to, offset, length]");
+    if (!take(json_object_get(body, "ranks"), "\"ranks\"", 1, INT32_MAX, &ranks, error) ||
+        !take(json_object_get(rows ? json_object_get(top, "context") : top, "root"), "\"root\"", 0,
+              ranks - 1, &root, error) ||
+        !take(json_object_get(body, "size"), "\"size\"", 1, SIZE_LIMIT, &size, error))
+        return false;
+    if (ranks != task->ranks)
+        return FAIL_INPUT(error, "the schedule is for %d ranks, but the job has %d", (int)ranks,
+                          task->ranks);
+    if (root != task->root)
+        return FAIL_INPUT(error, "the schedule starts from rank %d; give --root %d", (int)root,
+                          (int)root);
+
+    StoredSchedule header = {(int)ranks, (int)root, size, (int64_t)json_array_size(list)};
+    StoredSchedule *stored = *result = pool_take(pool, stored_bytes(&header), 1);
+    if (!stored)
+        return FAIL_RUN(error, "out of memory");
+    *stored = header;
+    for (int64_t i = 0; i < stored->count; i++)
+        if (!read_transfer(json_array_get(list, (size_t)i), stored, &stored->transfers[i], error))
+            return FAIL_IN(error, "transfer %d", (int)i + 1);
+    return passes_checker(stored, *task, error);
+}
+
+StoredSchedule *stored_read(const Text *text, const Task *task, Pool *pool, Error *error) {
+    json_error_t problem;
+    json_t *top = json_loads(text->whole, JSON_REJECT_DUPLICATES, &problem);
+    StoredSchedule *stored = NULL;
+    bool ok =
+        top ? read_document(top, task, pool, &stored, error) || FAIL_IN(error, "%s", text->path)
+            : FAIL_LINE(error, text, problem.line - 1, "not JSON: %s", problem.text);
+    json_decref(top);
+    return ok ? stored : NULL;
+}
+#else
+StoredSchedule *stored_read(const Text *text, const Task *task, Pool *pool, Error *error) {
+    (void)task, (void)pool;
+    error_set(error, ERROR_INPUT,
+              "%s: reading this needs Jansson, which this build lacks; install libjansson-dev and "
+              "run make again",
+              text->path);
+    return NULL;
+}
+#endif

@@ -1,0 +1,90 @@
+#include "runtime/forcing.h"
+
+#include <string.h>
+
+#include "runtime/agree.h"
+
+/* These variables are plain ints, whose meaning differs between versions. But the description lists
+ * the values in order, each as "NAME - meaning", with or without a line break before the name.
+ * Returns the position, or -1. */
+static int position_in(const char *description, const char *wanted) {
+    ptrdiff_t length = (ptrdiff_t)strlen(wanted);
+    int position = 0;
+    for (const char *dash = description; (dash = strstr(dash + 1, " - ")); position++) {
+        const char *end = dash;
+        while (end > description && end[-1] == ' ')
+            end--;
+        if (end - description > length && strncmp(end - length, wanted, (size_t)length) == 0 &&
+            end[-length - 1] != '_')
+            return position;
+    }
+    return -1;
+}
+
+/* Returns the variable's index, or -1. */
+static int find_value(const char *variable, const char *wanted, int *value) {
+    char description[8192];
+    int index, length = sizeof description, unused;
+    MPI_Datatype type;
+    MPI_T_enum enumeration;
+    if (MPI_T_cvar_get_index(variable, &index) != MPI_SUCCESS ||
+        MPI_T_cvar_get_info(index, NULL, &(int){0}, &unused, &type, &enumeration, description,
+                            &length, &unused, &unused) != MPI_SUCCESS ||
+        type != MPI_INT)
+        return -1;
+    *value = position_in(description, wanted);
+    return *value < 0 ? -1 : index;
+}
+
+static bool is_accepted(const Forcing *forcing) {
+    char probe[4096] = {0};
+    forcing_set(forcing, true);
+    bool ok = MPI_Bcast(probe, sizeof probe, MPI_BYTE, 0, forcing->comm) == MPI_SUCCESS;
+    for (int i = 0, value; i < FORCED_VARIABLES; i++)
+        ok = ok && MPI_T_cvar_read(forcing->handle[i], &value) == MPI_SUCCESS &&
+             value == forcing->forced[i];
+    forcing_set(forcing, false);
+    return ok;
+}
+
+bool forcing_open(MPI_Comm comm, const char *algorithm, Forcing *forcing, Error *error) {
+    const char *const settings[FORCED_VARIABLES][2] = {
+        {"MPIR_CVAR_BCAST_INTRA_ALGORITHM", algorithm},
+        {"MPIR_CVAR_DEVICE_COLLECTIVES", "none"},
+        {"MPIR_CVAR_COLLECTIVE_FALLBACK", "error"}};
+    int index[FORCED_VARIABLES];
+    bool found = true;
+    for (int i = 0; i < FORCED_VARIABLES; i++)
+        found = (index[i] = find_value(settings[i][0], settings[i][1], &forcing->forced[i])) >= 0 &&
+                found;
+    if (!agree(comm, found || FAIL_INPUT(error, "this MPI library has no such algorithm to select"),
+               error))
+        return false;
+
+    for (int i = 0; i < FORCED_VARIABLES; i++) {
+        MPI_T_cvar_handle_alloc(index[i], NULL, &forcing->handle[i], &(int){0});
+        MPI_T_cvar_read(forcing->handle[i], &forcing->usual[i]);
+    }
+    MPI_Comm_dup(comm, &forcing->comm);
+    MPI_Comm_set_errhandler(forcing->comm, MPI_ERRORS_RETURN);
+    if (agree(comm,
+              is_accepted(forcing) ||
+                  FAIL_INPUT(error, "the MPI library refuses it for this job's ranks"),
+              error)) {
+        MPI_Comm_set_errhandler(forcing->comm, MPI_ERRORS_ARE_FATAL);
+        return true;
+    }
+    forcing_close(forcing);
+    return false;
+}
+
+void forcing_close(Forcing *forcing) {
+    MPI_Comm_free(&forcing->comm);
+    for (int i = 0; i < FORCED_VARIABLES; i++)
+        MPI_T_cvar_handle_free(&forcing->handle[i]);
+}
+
+void forcing_set(const Forcing *forcing, bool on) {
+    for (int i = 0; i < FORCED_VARIABLES; i++)
+        MPI_T_cvar_write(forcing->handle[i], on ? &forcing->forced[i] : &forcing->usual[i]);
+}
