@@ -89,9 +89,9 @@ static double finish(Simulation *s, const Transfer *transfer) {
     double time = hops == 0 ? s->copying_until[from] : 0, latency = s->task->model.latency;
     for (int hop = 0; hop < hops; hop++)
         time = fmax(time, s->clear_at[s->router.path[hop]]);
-    if (hops > 0)
-        time -=
-            (double)min_int64(transfer->length, s->task->model.burst) / s->task->model.bandwidth;
+    int64_t burst = s->task->model.burst; /* a shaper charges for a packet after it has gone */
+    if (hops > 0 && burst > 0)
+        time -= (double)((transfer->length - 1) % burst + 1) / s->task->model.bandwidth;
     record(s->arrived, s->receives.first[to], &s->received[to], time + latency);
     record(s->confirmed, s->sends.first[from], &s->finished[from], time + 2 * latency);
     return time + latency;

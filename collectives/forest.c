@@ -136,6 +136,8 @@ void forest_pipeline(const Task *task, const int *parents, int trees, int links,
               walk_forest(task, parents, trees, &walk, &schedule->error);
 
     int period = task->ports == PORTS_ONE ? max_int(trees, walk.most_children) : 1;
+    if (links > 1)
+        schedule->links = max_int(links, (int)divide_up(walk.most_children * links, trees));
     double depth = (walk.depth - 1.0) * links / trees;
     Pipeline first = pipeline_of_part(task, 0, trees, period, depth);
     ok = ok && time_forest(task, parents, &walk, period, rounds_per_hop(task, &first, trees, links),

@@ -19,7 +19,7 @@ else
     measure() { show "$launcher" -n 16 "$topocast" "$@" --network ring:16 --repetitions 3; }
 fi
 
-measure bcast --algo all --sizes 1M
+measure bcast --algo binomial,binary,ring,divide,scatter-ring,two-tree,circulant,auto,mpi --sizes 1M
 measure exchange --pattern torus:4x4 --mapper identity,random --sizes 1M
 
 cat <<'END'

@@ -55,8 +55,11 @@ $(BUILD)/fuzzer: $(FUZZ_SOURCES) $(C_HEADERS) $(BUILD)/config.mk
 
 benchmark:
 	@scripts/install-packages.sh build optional benchmark
-	@$(SUBMAKE) all
+	@$(SUBMAKE) all $(BUILD)/rank-part
 	@$(WITH_BUILD) $(PYTHON) tests/benchmark/run.py $(ONLY)
+
+$(BUILD)/rank-part: $(call objects,$(ANALYSIS_FOLDERS) tests/benchmark)
+	@$(COMPILE) -o $@ $^ $(LIBRARIES)
 
 format:
 	@clang-format -i $(C_SOURCES) $(C_HEADERS)

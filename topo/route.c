@@ -46,20 +46,23 @@ static int next_on_shortest_path(Router *router, int node, int destination) {
     const Graph *graph = &router->network->graph;
     int first_relay = network_first_relay(router->network);
 
+    int *choices = router->order, count = 0;
+    if (graph_direction(graph, node, destination) >= 0) { /* no search is needed for a neighbour */
+        for (int i = graph->first[destination]; i < graph->first[destination + 1]; i++)
+            if (graph->peer[i] == node)
+                choices[count++] = graph->direction[i] ^ 1;
+        return count > 0 ? choices[destination % count] : -1;
+    }
+
     /* Hosts that hang off one node share that node's search. */
     int target = destination;
-    if (graph_degree(graph, destination) == 1) {
-        int only = graph->first[destination];
-        if (graph->peer[only] == node)
-            return graph->direction[only] ^ 1;
-        if (graph->peer[only] >= first_relay)
-            target = graph->peer[only];
-    }
+    if (graph_degree(graph, destination) == 1 &&
+        graph->peer[graph->first[destination]] >= first_relay)
+        target = graph->peer[graph->first[destination]];
     const int *distance = distances_to(router, target);
     if (distance[node] < 0)
         return -1;
 
-    int *choices = router->order, count = 0;
     for (int i = graph->first[node]; i < graph->first[node + 1]; i++) {
         int peer = graph->peer[i];
         if (distance[peer] == distance[node] - 1 && (peer >= first_relay || peer == destination))

@@ -21,7 +21,7 @@ enum { EMULATED_NETWORK_FILE = 63, EMULATED_FIRST_NAMESPACE = 64 }; /* descripto
 #define EMULATED_LATENCY 300e-6
 
 /* The message bytes that fit in a packet, which the shaper lets through an idle link at once. */
-enum { EMULATED_BURST = 16000 };
+enum { EMULATED_BURST = 32000 };
 
 /* From this size on, the shaper's bursts are small beside a message. */
 enum { EMULATED_SMOOTH_SIZE = 256 << 10 };

@@ -31,6 +31,7 @@ static const struct {
     {"ipv4/tcp_congestion_control", "reno"}, /* no pacing or probing of TCP's own */
     {"ipv4/tcp_slow_start_after_idle", "0"},
     {"ipv4/tcp_no_metrics_save", "1"},
+    {"ipv4/tcp_timestamps", "0"},    /* smaller acknowledgements */
     {"ipv4/tcp_early_retrans", "0"}, /* a queued packet is late, not lost */
 };
 

@@ -41,9 +41,9 @@ def test_a_placement_really_moves_the_ranks():
 
 
 def test_every_broadcast_is_counted_as_routed_on_every_link():
-    found = rows("emulate --network ring:16 -- bcast --sizes 1M --repetitions 3 --links")
+    found = rows("emulate --network ring:16 -- bcast --sizes 1M --repetitions 2 --links")
     ours = [result for result in found if result["routed"] is not None]
-    assert len(ours) >= 4
+    assert len(ours) >= 17
     for result in ours:
         assert_counted_as_routed(result)
     assert all(result["counted"] >= result["bound"] for result in found)
@@ -142,3 +142,19 @@ def test_the_demo_with_and_without_namespaces(prefix, expected):
                           capture_output=True, text=True, timeout=300, stdin=subprocess.DEVNULL)
     assert done.returncode == 0, done.stderr
     assert expected in done.stdout and "binomial" in done.stdout
+
+
+def test_forcing_mpichs_algorithm_shows_in_the_link_bytes():
+    binomial, scatter = rows("emulate --network leafspine:1x8x1 --rate 400mbit -- bcast --sizes 1M",
+                             "--algo mpi:binomial,mpi:scatter_ring_allgather --repetitions 2")
+    assert binomial["counted"] == pytest.approx(3, rel=0.02)  # the root sends log2 8 copies
+    assert scatter["counted"] == pytest.approx(2 * 7 / 8, rel=0.02)
+
+
+@pytest.mark.parametrize("command", [
+    "reduce --algo binomial,multitree --sizes 1M", "allgather --algo ring,doubling --sizes 256K"])
+def test_the_companions_are_counted_as_routed(command):
+    for result in rows("emulate --network torus:3x3 --rate 400mbit --", command,
+                       "--repetitions 2 --links"):
+        assert_counted_as_routed(result)
+        assert result["routed"] >= result["bound"] > 0

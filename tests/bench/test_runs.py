@@ -84,6 +84,9 @@ def test_a_host_map_puts_several_ranks_on_part_of_the_network(tmp_path):
     ("bcast --bogus", 3, "no flag '--bogus'"),
     ("bcst", 3, "not a command"),
     ("bcast --sizes 8:banana", 3, "--sizes: 'banana'"),
+    ("reduce --sizes 8,12", 3, "multiple of 8"),
+    ("allgather --algo binomial", 3, "doubling"),
+    ("bcast --algo greedy --network leafspine:2x2x1", 3, "--algo greedy: it needs"),
     ("bcast --root 3", 3, "from 0 to 2"),
     ("bcast --algo fastest", 3, "--algo"),
     ("bcast --sizes 8,1T", 3, "GiB free"),
@@ -98,3 +101,59 @@ def test_a_host_map_puts_several_ranks_on_part_of_the_network(tmp_path):
     ("bcast", None, "at least 2 ranks")])
 def test_bad_input_gets_one_line_and_no_rank_hangs(words, ranks, complaint):
     assert_refused(run(words, ranks=ranks), complaint)
+
+
+@pytest.mark.parametrize("ranks", [2, 5, 8, 13])
+@pytest.mark.parametrize("command, sizes", [("reduce", "0,8,24,80008"), ("allgather", "0,1,10007")])
+def test_every_reduction_and_allgather_delivers(command, sizes, ranks):
+    rooted = f"--root {ranks - 1} --segment 9000" * (command == "reduce")
+    found = rows(command, rooted, f"--sizes {sizes} --window 20000 --network ring:{ranks}", QUICK,
+                 ranks=ranks)
+    assert {"ring", "auto", "mpi"} < {result["algo"] for result in found}
+    assert all(result["valid"] for result in found)
+
+
+def test_a_reduction_too_large_to_land_at_once():
+    assert row("reduce --algo flat --ports all --sizes 16M", QUICK, ranks=5)["valid"]
+
+
+def test_several_ranks_on_each_host_share_memory_or_not():
+    found = rows("bcast --network leafspine:2x2x1 --ranks-per-host 3 --root 4 --segment 30000",
+                 "--sizes 1,100003,17M --algo hierarchical,multitree,divide", QUICK, ranks=11)
+    assert len(found) == 9 and all(result["valid"] for result in found)
+
+
+def test_hierarchical_sends_no_payload_through_mpi_inside_a_host():
+    spoiling = {"LD_PRELOAD": BUILD / "corrupt.so", "CORRUPT": "2 0"}
+    assert row("bcast --algo hierarchical --sizes 1009", QUICK, ranks=3, env=spoiling)["valid"]
+
+
+@pytest.mark.parametrize("network, ranks, ports", [
+    ("petersen-torus:2x2", 40, "one"), ("petersen-torus:3x3", 90, "all")])
+def test_the_petersen_torus_for_real(network, ranks, ports):
+    found = rows("bcast --algo divide,greedy --sizes 1009 --root 17 --ports", ports, QUICK,
+                 "--network", network, ranks=ranks)
+    assert [(result["valid"], result["contention"]) for result in found] == [(True, 1)] * 2
+
+
+def test_a_broadcast_past_2_gib_arrives_intact():
+    size = 2 ** 31 + 1
+    found = rows(f"bcast --algo binomial,mpi --sizes {size} --repetitions 1", ranks=2)
+    assert [(result["size"], result["valid"]) for result in found] == [(size, True)] * 2
+
+
+def test_what_does_not_apply_is_left_out_of_all_with_a_note():
+    found = document("bcast --sizes 8 --network leafspine:2x2x1", QUICK, ranks=4)
+    results = {result["algo"]: result for result in found["results"]}
+    assert "greedy" not in results and results["auto"]["chosen"] == "mpi"
+    assert any(note.startswith("Left out greedy") for note in found["context"]["notes"])
+    for baseline in ("mpi:binomial", "mpi:smp", "mpi:tree"):
+        if baseline not in results:
+            assert_refused(run("bcast --algo", baseline, ranks=4), f"--algo {baseline}: ")
+
+
+def test_a_schedule_file_runs_at_any_size():
+    found = rows("bcast --sizes 0,1,100003 --algo", FIXTURES / "schedule-1.json", QUICK, ranks=4)
+    assert [(result["valid"], result["transfers"]) for result in found] == [
+        (True, 0), (True, 3), (True, 5)]
+    assert_refused(run("bcast --algo", FIXTURES / "schedule-1.json", ranks=3), "for 4 ranks")

@@ -1,1 +1,37 @@
-x: int = 1
+"""make benchmark [ONLY="GROUP ..."]: every speed and memory figure, beside its target.
+
+Run it on an idle machine. The exit status is 1 if a target is missed.
+"""
+import sys
+
+import collectives
+import networks
+
+GROUPS = {
+    "exchange": collectives.exchange,
+    "broadcast": collectives.broadcast,
+    "auto": collectives.auto_against_mpi,
+    "model": collectives.cost_model,
+    "executor": collectives.executor,
+    "scale": collectives.scale,
+    "distances": networks.distances,
+    "networks": networks.large_networks,
+}
+
+
+def main(names: list[str]) -> int:
+    if not set(names) <= set(GROUPS):
+        print(f"the groups are: {' '.join(GROUPS)}", file=sys.stderr)
+        return 2
+    missed = 0
+    for name in names or GROUPS:
+        print(f"\n{name}: {GROUPS[name].__doc__}")
+        for figure in GROUPS[name]():
+            print(" ", figure, flush=True)
+            missed += figure.missed
+    print(f"\n{missed} targets missed")
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -2,14 +2,24 @@
 #include "tests/support/planning.h"
 #include "topo/families/family.h"
 
+/* Only greedy may refuse a task: it needs the job's hosts to be neighbours. */
 static bool can_build(const Algorithm *algorithm, const Task *task) {
-    (void)task;
-    return algorithm->build;
+    if (algorithm->build != build_greedy)
+        return algorithm->kind == ALGORITHM_SCHEDULE;
+    Error error;
+    Schedule schedule;
+    bool ok = algorithm_schedule(algorithm, task, task->root, &schedule, &error);
+    REQUIRE(ok || (error.kind == ERROR_INPUT &&
+                   (task->network->switches > 0 || task->ranks < 3 * task->network->hosts)),
+            "%s", error.message);
+    schedule_free(&schedule);
+    return ok;
 }
 
 static void check_all_algorithms(const Task *task) {
-    for (const Algorithm *algorithm = BROADCASTS; algorithm->name; algorithm++) {
-        if (!can_build(algorithm, task))
+    for (const Algorithm *algorithm = algorithms_of(task->operation); algorithm->name;
+         algorithm++) {
+        if (algorithm->kind != ALGORITHM_SCHEDULE)
             continue;
         Schedule schedule = checked_schedule(algorithm, task);
         schedule_free(&schedule);
@@ -23,6 +33,9 @@ TEST(every_algorithm_passes_for_1_to_130_ranks_and_all_roots) {
         setting.task.segment = 40000;
         for (setting.task.root = 0; setting.task.root < ranks; setting.task.root++)
             check_all_algorithms(&setting.task);
+        setting.task.root = 0;
+        setting.task.operation = OPERATION_ALLGATHER;
+        check_all_algorithms(&setting.task);
         setting_free(&setting);
     }
 }
@@ -32,6 +45,13 @@ static void vary(Task *task, Random *random) {
     task->root = random_below(random, task->ranks);
     task->ports = random_below(random, 2) ? PORTS_ALL : PORTS_ONE;
     task->size = sizes[random_below(random, COUNT_OF(sizes))];
+    task->radix = 2 + random_below(random, 6);
+    task->operation = (Operation[]){OPERATION_BCAST, OPERATION_BCAST, OPERATION_REDUCE,
+                                    OPERATION_ALLGATHER}[random_below(random, 4)];
+    if (task->operation == OPERATION_REDUCE)
+        task->size *= ELEMENT_BYTES;
+    if (task->operation == OPERATION_ALLGATHER)
+        task->root = 0;
     task->segment = random_below(random, 2) && task->size < 1 << 30
                         ? 0
                         : 1 + task->size / (1 + random_below(random, 20));
@@ -58,7 +78,8 @@ TEST(every_algorithm_passes_on_any_network_size_and_port_model_and_respects_the_
         Setting setting;
         create_awkward(&setting, &random, trial);
         const Task *task = &setting.task;
-        for (const Algorithm *algorithm = BROADCASTS; algorithm->name; algorithm++) {
+        for (const Algorithm *algorithm = algorithms_of(task->operation); algorithm->name;
+             algorithm++) {
             if (!can_build(algorithm, task))
                 continue;
             Figures figures = figures_of(algorithm->name, &setting);
@@ -78,6 +99,7 @@ static void require_part(const Algorithm *algorithm, const Task *task, const Sch
     Schedule part;
     SUCCEEDS(algorithm_schedule(algorithm, task, rank, &part, &error));
     int64_t count = 0;
+    int shift = -1; /* a reduction's part counts its rounds from its own first */
     for (int64_t i = 0; i < whole->transfers.count; i++) {
         const Transfer *t = &whole->transfers.items[i];
         if (t->from != rank && t->to != rank)
@@ -85,7 +107,9 @@ static void require_part(const Algorithm *algorithm, const Task *task, const Sch
         REQUIRE(count < part.transfers.count, "%s: rank %d misses a transfer", algorithm->name,
                 rank);
         const Transfer *own = &part.transfers.items[count++];
-        REQUIRE(own->round == t->round && own->from == t->from && own->to == t->to &&
+        if (shift < 0)
+            shift = task->operation == OPERATION_REDUCE ? t->round : 0;
+        REQUIRE(own->round + shift == t->round && own->from == t->from && own->to == t->to &&
                     own->offset == t->offset && own->length == t->length,
                 "%s: rank %d differs in round %d", algorithm->name, rank, t->round);
     }
@@ -98,7 +122,8 @@ TEST(a_rank_runs_exactly_its_part_of_what_was_checked) {
     for (int trial = 0; trial < 120; trial++) {
         Setting setting;
         create_awkward(&setting, &random, trial);
-        for (const Algorithm *algorithm = BROADCASTS; algorithm->name; algorithm++) {
+        for (const Algorithm *algorithm = algorithms_of(setting.task.operation); algorithm->name;
+             algorithm++) {
             if (!can_build(algorithm, &setting.task))
                 continue;
             Schedule whole = checked_schedule(algorithm, &setting.task);

@@ -53,7 +53,8 @@ TEST(a_send_waits_for_its_own_data_and_for_the_window) {
     SUCCEEDS(schedule_finish(&part, &error));
     Pool pool = {0};
     Gate gates[7];
-    pacing_gates(&part, schedule_sends(&part, &pool), schedule_receives(&part, &pool), 1, 40,
+    Task task = {.placement = (int[]){0, 1, 2}, .model.window = 40};
+    pacing_gates(&part, &task, schedule_sends(&part, &pool), schedule_receives(&part, &pool), 1,
                  gates);
     for (int i = 0; i < 7; i++) {
         assert_int_equal(gates[i].received, i + 1);
@@ -62,4 +63,21 @@ TEST(a_send_waits_for_its_own_data_and_for_the_window) {
     }
     pool_free(&pool);
     schedule_free(&part);
+}
+
+TEST(the_checker_rejects_a_reduction_that_sends_too_soon_and_an_allgather_with_a_gap) {
+    Error error;
+    Task task = {.operation = OPERATION_REDUCE, .ranks = 3, .size = 8};
+    for (int late = 0; late <= 1; late++) {
+        Schedule schedule = schedule_begin(3, ALL_RANKS);
+        schedule_add(&schedule, late, 2, 1, 0, 8);
+        schedule_add(&schedule, !late, 1, 0, 0, 8);
+        SUCCEEDS(schedule_finish(&schedule, &error));
+        assert_int_equal(schedule_check(&schedule, &task, &error), !late);
+        FAILS_WITH(schedule_check(&schedule,
+                                  &(Task){.operation = OPERATION_ALLGATHER, .ranks = 3, .size = 8},
+                                  &error),
+                   "rank 0");
+        schedule_free(&schedule);
+    }
 }

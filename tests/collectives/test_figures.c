@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/arithmetic.h"
+#include "collectives/choice.h"
 #include "tests/support/planning.h"
 
 TEST(divide_takes_log_rounds_without_contention_on_lines_and_meshes) {
@@ -35,4 +36,131 @@ TEST(the_cost_model_matches_the_textbook_where_nothing_is_shared) {
     assert_int_equal(ring.rounds, 100 + 16 - 2);
     assert_true(fabs(ring.predicted - 1.14) < 1e-3);
     setting_free(&setting);
+}
+
+TEST(circulant_takes_exactly_the_fewest_rounds) {
+    for (int ranks = 2; ranks <= 1100; ranks += ranks < 130 ? 1 : 97) {
+        Setting setting;
+        setting_create(&setting, network_of("linear:1"), ranks, ranks);
+        setting.task.segment = 10;
+        for (int blocks = 1; blocks <= 20; blocks++) {
+            setting.task.size = 10 * blocks;
+            setting.task.root = blocks % ranks;
+            REQUIRE(figures_of("circulant", &setting).rounds == blocks - 1 + log2_up(ranks),
+                    "%d ranks, %d blocks", ranks, blocks);
+        }
+        setting_free(&setting);
+    }
+}
+
+TEST(the_classical_algorithms_take_their_textbook_rounds) {
+    for (int ranks = 2; ranks <= 130; ranks++) {
+        Setting setting;
+        setting_create(&setting, network_of(label_format("linear:%d", ranks).text), 0, 1);
+        Task *task = &setting.task;
+        int log = log2_up(ranks);
+        assert_int_equal(figures_of("binomial", &setting).rounds, log);
+        assert_int_equal(figures_of("bine", &setting).rounds, log);
+        assert_int_equal(figures_of("scatter-ring", &setting).rounds, log + ranks - 1);
+        if (ranks == 1 << log)
+            assert_int_equal(figures_of("scatter-doubling", &setting).rounds, 2 * log);
+        assert_int_equal(figures_of("flat", &setting).contention, 1);
+
+        /* One more segment for each of the two trees takes just two more rounds. */
+        task->model.latency = 1e-12;
+        task->segment = 1000;
+        task->size = 100000;
+        int rounds = figures_of("two-tree", &setting).rounds;
+        assert_true(rounds <= 100 + 4 * log);
+        task->size += 2000;
+        assert_int_equal(figures_of("two-tree", &setting).rounds, rounds + 2);
+
+        task->ports = PORTS_ALL;
+        assert_int_equal(figures_of("flat", &setting).contention, ranks - 1);
+        assert_int_equal(figures_of("knomial", &setting).rounds, (log + 1) / 2);
+        setting_free(&setting);
+    }
+}
+
+TEST(a_sum_on_a_hypercube_takes_log_rounds_over_single_links) {
+    Setting setting;
+    setting_create(&setting, network_of("hypercube:5"), 0, 1);
+    setting.task.operation = OPERATION_REDUCE;
+    setting.task.size = 800;
+    Figures figures = figures_of("binomial", &setting);
+    assert_true(figures.rounds == 5 && figures.dilation == 1 && figures.contention == 1);
+    setting_free(&setting);
+}
+
+TEST(the_petersen_graph_takes_4_rounds_with_one_port_and_2_with_all) {
+    Setting setting;
+    setting_create(&setting, network_of("petersen"), 0, 1);
+    for (int trial = 0; trial < 40; trial++) {
+        setting.task.root = trial % 10;
+        setting.task.ports = trial / 10 % 2 ? PORTS_ALL : PORTS_ONE;
+        Figures figures = figures_of(trial < 20 ? "divide" : "greedy", &setting);
+        REQUIRE(figures.dilation == 1 &&
+                    figures.rounds == (setting.task.ports == PORTS_ONE ? 4 : 2),
+                "trial %d: %d rounds", trial, figures.rounds);
+    }
+    setting_free(&setting);
+}
+
+TEST(multitree_meets_the_bound_from_any_root) {
+    const char *const specs[] = {"ring:16",     "torus:4x4", "torus:5x7", "mesh:4x4",
+                                 "hypercube:5", "petersen",  "ccc:3",     "leafspine:4x4x1",
+                                 "clos:4",      "tree:4"};
+    for (int i = 0; i < COUNT_OF(specs); i++) {
+        Setting setting;
+        setting_create(&setting, network_of(specs[i]), 0, 1 + i % 2);
+        for (setting.task.root = 0; setting.task.root < setting.task.ranks;
+             setting.task.root += 3) {
+            Figures figures = figures_of("multitree", &setting);
+            REQUIRE(figures.routed < figures.bound * 1.001, "%s from %d: %g against %g", specs[i],
+                    setting.task.root, figures.routed, figures.bound);
+        }
+        setting_free(&setting);
+    }
+}
+
+TEST(hierarchical_enters_each_switch_host_and_numa_node_once) {
+    Setting setting;
+    setting_create(&setting, network_of("leafspine:3x4x1"), 0, 6);
+    Task *task = &setting.task;
+    int numa[72];
+    random_shuffle(&(Random){1}, setting.job.identity, task->ranks);
+    for (int rank = 0, seen[12] = {0}; rank < task->ranks; rank++)
+        numa[rank] = seen[task->placement[rank]]++ % 2;
+    task->numa = numa;
+    task->size = 1;
+    Schedule schedule = checked_schedule(algorithm_named(OPERATION_BCAST, "hierarchical"), task);
+    int crossings[3] = {0};
+    for (const Transfer *t = schedule.transfers.items;
+         t < schedule.transfers.items + schedule.transfers.count; t++) {
+        int from = task->placement[t->from], to = task->placement[t->to];
+        crossings[0] += from / 4 != to / 4;
+        crossings[1] += from != to;
+        crossings[2] += from != to || numa[t->from] != numa[t->to];
+    }
+    assert_memory_equal(crossings, ((int[]){3 - 1, 12 - 1, 24 - 1}), sizeof crossings);
+    schedule_free(&schedule);
+    setting_free(&setting);
+}
+
+static const char *choice_for(const char *spec, int per_host, int64_t size) {
+    Error error;
+    Setting setting;
+    int chosen;
+    setting_create(&setting, network_of(spec), 0, per_host);
+    setting.task.size = size;
+    SUCCEEDS(choose_algorithm(&setting.task, &chosen, &error));
+    setting_free(&setting);
+    return algorithms_of(OPERATION_BCAST)[chosen].name;
+}
+
+TEST(auto_takes_the_library_unless_the_network_offers_a_gain) {
+    assert_string_equal(choice_for("torus:4x4", 1, 16 << 20), "multitree");
+    assert_string_equal(choice_for("torus:4x4", 1, 8), "mpi");
+    assert_string_equal(choice_for("linear:2", 1, 16 << 20), "mpi");
+    assert_string_equal(choice_for("linear:1", 16, 16 << 20), "mpi");
 }

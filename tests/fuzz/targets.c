@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/units.h"
+#include "collectives/stored.h"
 #include "mapping/pattern.h"
 #include "mapping/placement_file.h"
 #include "topo/formats/format.h"
@@ -108,6 +109,13 @@ static bool read_hostlist(Text *text, Error *error) {
     return ok;
 }
 
+static bool read_schedule(Text *text, Error *error) {
+    Pool pool = {0};
+    bool ok = stored_read(text, &(Task){.ranks = 4}, &pool, error);
+    pool_free(&pool);
+    return ok;
+}
+
 static bool read_sizes(Text *text, Error *error) {
     return parse_size_list(text->whole, &(SizeList){0}, error);
 }
@@ -118,7 +126,8 @@ static const struct {
     bool (*read)(Text *text, Error *error);
 } OTHERS[] = {{"any", read_any_pattern},     {"forwarding", read_forwarding},
               {"placement", read_placement}, {"hostfile", read_hostfile},
-              {"hostlist", read_hostlist},   {"sizes", read_sizes}};
+              {"hostlist", read_hostlist},   {"sizes", read_sizes},
+              {"schedule", read_schedule}};
 
 const char *fuzz_target_name(int index) {
     return index < COUNT_OF(OTHERS) ? OTHERS[index].name : FORMATS[index - COUNT_OF(OTHERS)].name;

@@ -9,6 +9,7 @@ void setting_create(Setting *setting, Network network, int ranks, int per_host) 
     SUCCEEDS(job_fill(&setting->network, ranks, per_host, false, &setting->job, &error));
     setting->task = (Task){.ranks = setting->job.ranks,
                            .size = 100003,
+                           .radix = DEFAULT_RADIX,
                            .network = &setting->network,
                            .placement = setting->job.identity,
                            .model = model_nominal(&network)};
@@ -19,8 +20,8 @@ void setting_free(Setting *setting) {
     network_free(&setting->network);
 }
 
-const Algorithm *broadcast_named(const char *name) {
-    const Algorithm *algorithm = BROADCASTS;
+const Algorithm *algorithm_named(Operation operation, const char *name) {
+    const Algorithm *algorithm = algorithms_of(operation);
     while (algorithm->name && strcmp(algorithm->name, name) != 0)
         algorithm++;
     REQUIRE(algorithm->name, "no algorithm %s", name);
@@ -40,17 +41,17 @@ Schedule checked_schedule(const Algorithm *algorithm, const Task *task) {
 Figures figures_of(const char *algorithm, const Setting *setting) {
     Error error;
     const Task *task = &setting->task;
-    Schedule schedule = checked_schedule(broadcast_named(algorithm), task);
+    Schedule schedule = checked_schedule(algorithm_named(task->operation, algorithm), task);
     Limits limits;
     Analysis a;
-    SUCCEEDS(limits_find(&setting->job, task->root, &limits, &error) &&
+    SUCCEEDS(limits_find(&setting->job, task, &limits, &error) &&
              analysis_run(&schedule, task, &limits, &a, &error));
     Figures figures = {a.rounds,
                        a.rounds_bound,
                        a.contention,
                        a.loads.dilation,
                        congestion(task->network, a.loads.traffic, NULL) / (double)task->size,
-                       1 / limits.narrowest,
+                       limits.bound,
                        a.predicted};
     analysis_free(&a);
     limits_free(&limits);

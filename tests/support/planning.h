@@ -16,7 +16,7 @@ typedef struct {
 void setting_create(Setting *setting, Network network, int ranks, int per_host);
 void setting_free(Setting *setting);
 
-const Algorithm *broadcast_named(const char *name);
+const Algorithm *algorithm_named(Operation operation, const char *name);
 
 /* Builds the whole schedule, which must pass the checker. */
 Schedule checked_schedule(const Algorithm *algorithm, const Task *task);
