@@ -40,7 +40,7 @@ static bool run(const Command *command, char **words, bool speaks, Error *error)
 
     Error writing;
     bool has_rows = results.rows && results.rows->first;
-    if (speaks && !results.is_written && (ok || (has_rows && error->kind == ERROR_RUN)) &&
+    if (speaks && (ok || (has_rows && error->kind == ERROR_RUN)) &&
         !results_write(&results, &writing) && ok) {
         *error = writing;
         ok = false;

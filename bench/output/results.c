@@ -10,6 +10,7 @@ void results_begin(Results *results, const char *command) {
     results->context = value_root(&results->pool, VALUE_OBJECT);
     results->rows = value_root(&results->pool, VALUE_LIST);
     results->title = value_root(&results->pool, VALUE_LIST);
+    results->warnings = value_root(&results->pool, VALUE_LIST);
     results->notes = value_root(&results->pool, VALUE_LIST);
 }
 
@@ -46,14 +47,20 @@ void results_warn(Results *results, const char *format, ...) {
     const char *line = add_line(results->notes, format, arguments);
     va_end(arguments);
     if (line)
-        fprintf(stderr, "topocast: warning: %s\n", line);
+        put_text(results->warnings, NULL, line);
 }
 
 bool results_write(Results *results, Error *error) {
     static void (*const writers[])(FILE *, const Results *) = {
         [STYLE_TABLE] = write_table, [STYLE_CSV] = write_csv, [STYLE_JSON] = write_json};
+    if (!pool_ready(&results->pool, error))
+        return false;
+    for (const Value *line = results->warnings->first; line; line = line->next)
+        fprintf(stderr, "topocast: warning: %s\n", line->text);
+    if (results->is_written)
+        return true;
     Saving saving;
-    if (!pool_ready(&results->pool, error) || !saving_begin(results->path, &saving, error))
+    if (!saving_begin(results->path, &saving, error))
         return false;
     writers[results->style](saving.stream, results);
     return saving_finish(&saving, error);

@@ -18,6 +18,7 @@ typedef struct {
     bool is_written; /* the command has made its own output, or left that to another process */
     Value *context, *rows;
     Value *title, *notes; /* lists of lines, above and below the table */
+    Value *warnings;
     Pool pool;
 } Results;
 
@@ -28,7 +29,7 @@ void results_title(Results *results, const char *format, ...) PRINTF_LIKE(2, 3);
 /* A remark for the foot of the table and the JSON's context. A repeat is dropped. */
 void results_note(Results *results, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* A note that also goes to standard error, at once. */
+/* A note that also goes to standard error when the results are written. */
 void results_warn(Results *results, const char *format, ...) PRINTF_LIKE(2, 3);
 
 bool results_write(Results *results, Error *error);

@@ -3,18 +3,21 @@
  * With all ports it is a breadth-first tree, and takes the root's eccentricity, which is optimal.
  * With one port the best schedule is NP-hard to find. Each round then matches informed hosts with
  * uninformed neighbours, serving first those with the longest way still below them. The whole is
- * tried again and again, each time favouring the ancestors of the hosts that came last.
+ * tried again and again, each time favouring the ancestors of the hosts that came late, by a seeded
+ * random amount so that ties fall differently.
  */
 #include <math.h>
 #include <string.h>
 
 #include "base/arithmetic.h"
+#include "base/random.h"
 #include "collectives/algorithms/algorithm.h"
 #include "collectives/hosts.h"
 
-enum { ATTEMPT_LIMIT = 300, PATIENCE = 60 /* attempts without gain */ };
-#define EFFORT 2e7 /* links, summed over the attempts */
-#define BOOST 0.5
+enum { ATTEMPT_LIMIT = 500, PATIENCE = 150 /* attempts without gain */ };
+#define EFFORT 2e7  /* links, summed over the attempts */
+#define BOOST 2.0   /* the most that is added to an urgency at once, in rounds */
+#define FADING 0.95 /* of a boost, what is left after each attempt */
 
 enum { NO_RANK = -3, FAR = -2, WAITING = -1 }; /* in place of the round that informs a host */
 
@@ -25,7 +28,9 @@ typedef struct {
     int *parent, *callee;     /* the callee is for this round */
     int *visited, visit;
     int *waiting, *order, waiting_count; /* the uninformed neighbours of informed hosts */
-    double *urgency, *key;
+    double *height, *boost;              /* their sum is a host's urgency */
+    double *key;
+    Random random;
 } Search;
 
 /* Finds the host a caller, if need be by moving that caller's callee to another (Kuhn). */
@@ -61,7 +66,7 @@ static void enlist_neighbours(Search *s, int host) {
 static bool play_round(Search *s, int round, Error *error) {
     int count = s->waiting_count;
     for (int i = 0; i < count; i++)
-        s->key[i] = -s->urgency[s->waiting[i]];
+        s->key[i] = -(s->height[s->waiting[i]] + s->boost[s->waiting[i]]);
     if (!sort_by_key(s->key, count, s->order, error))
         return false;
     for (int i = 0; i < count; i++)
@@ -98,19 +103,21 @@ static int attempt(Search *s, Error *error) {
     return round;
 }
 
-static void boost_ancestors_of_last(Search *s, int rounds) {
+static void boost_ancestors_of_late(Search *s, int late) {
+    for (int host = 0; host < s->graph->vertices; host++)
+        s->boost[host] *= FADING;
     s->visit++;
     for (int last = 0; last < s->graph->vertices; last++) {
         for (int host = last;
-             s->informed_in[last] == rounds && host != s->source && s->visited[host] != s->visit;
+             s->informed_in[last] >= late && host != s->source && s->visited[host] != s->visit;
              host = s->parent[host]) {
             s->visited[host] = s->visit;
-            s->urgency[host] += BOOST;
+            s->boost[host] += BOOST * random_unit(&s->random);
         }
     }
 }
 
-/* Breadth-first search. Sets each host's parent, and its urgency to the longest chain of hosts
+/* Breadth-first search. Sets each host's parent, and its height to the longest chain of hosts
  * below it that each lie further from the source. Returns how many it reached. */
 static int survey(Search *s) {
     const Graph *graph = s->graph;
@@ -130,13 +137,13 @@ static int survey(Search *s) {
     for (int next = reached - 1; next >= 0; next--)
         for (int host = s->order[next], i = graph->first[host]; i < graph->first[host + 1]; i++)
             if (distance[graph->peer[i]] > distance[host])
-                s->urgency[host] = fmax(s->urgency[host], s->urgency[graph->peer[i]] + 1);
+                s->height[host] = fmax(s->height[host], s->height[graph->peer[i]] + 1);
     return reached;
 }
 
 static bool improve(Search *s, int *best, Error *error) {
     int least = INT32_MAX,
-        floor_rounds = max_int((int)s->urgency[s->source], log2_up(s->hosts_used));
+        floor_rounds = max_int((int)s->height[s->source], log2_up(s->hosts_used));
     int attempts = (int)fmin(ATTEMPT_LIMIT, 1 + EFFORT / (1 + s->graph->edge_count));
     for (int i = 0, last_gain = 0; i < attempts && i < last_gain + PATIENCE && least > floor_rounds;
          i++) {
@@ -148,7 +155,7 @@ static bool improve(Search *s, int *best, Error *error) {
             last_gain = i;
             memcpy(best, s->parent, (size_t)s->graph->vertices * sizeof *best);
         }
-        boost_ancestors_of_last(s, rounds);
+        boost_ancestors_of_late(s, least - 1);
     }
     return true;
 }
@@ -165,7 +172,8 @@ void build_greedy(const Task *task, Schedule *schedule) {
                 .visited = POOL_ARRAY(&pool, int, nodes),
                 .waiting = POOL_ARRAY(&pool, int, nodes),
                 .order = POOL_ARRAY(&pool, int, nodes),
-                .urgency = POOL_ARRAY(&pool, double, nodes),
+                .height = POOL_ARRAY(&pool, double, nodes),
+                .boost = POOL_ARRAY(&pool, double, nodes),
                 .key = POOL_ARRAY(&pool, double, nodes)};
     int *best = POOL_ARRAY(&pool, int, nodes);
     if (!pool_ready(&pool, &schedule->error))
