@@ -51,7 +51,7 @@ include tests/tests.mk
 # Goals that install first leave the search for MPI to the make that they start afterwards.
 # The search is made again when a choice changes, or packages have come or gone.
 ifneq ($(filter-out $(INSTALLING_GOALS) demo clean,$(or $(MAKECMDGOALS),all)),)
-LIBRARY_FOLDERS := HWLOC_DIR METIS_DIR YAML_DIR CGRAPH_DIR JANSSON_DIR
+LIBRARY_FOLDERS := HWLOC_DIR METIS_DIR SCOTCH_DIR YAML_DIR CGRAPH_DIR JANSSON_DIR
 export MPICC MPIEXEC WITHOUT $(LIBRARY_FOLDERS)
 CHOICES := $(strip $(foreach name,MPICC MPIEXEC WITHOUT CFLAGS LOADEDMODULES CONDA_PREFIX \
              $(LIBRARY_FOLDERS),$(if $($(name)),$(name)=$($(name)))))

@@ -29,7 +29,7 @@ bool limits_find(const Job *occupied, const Task *task, Limits *limits, Error *e
     if (!pool_ready(&pool, error))
         return false;
 
-    int source = occupied->identity[task->root];
+    int source = task->placement[task->root];
     graph_search(graph, source, network_first_relay(network), distance, order);
     for (int host = 0; host < network->hosts; host++) {
         has_rank[host] = occupied->slots[host] > 0;

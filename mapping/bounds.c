@@ -3,125 +3,121 @@
 #include <math.h>
 
 #include "base/arithmetic.h"
-#include "topo/bisection.h"
+#include "mapping/cut_bounds.h"
 
-#define EFFORT (CUT_EFFORT / 4)
-
-static bool has_whole_weights(const Pattern *pattern) {
-    for (int64_t i = 0; i < pattern->arcs.count; i++)
-        if (pattern->arcs.items[i].weight != floor(pattern->arcs.items[i].weight))
-            return false;
-    return true;
-}
-
-/* Whole messages on links of capacity 1 make a whole load. */
-static double share(double traffic, double capacity, bool whole) {
-    return whole ? ceil(traffic / capacity - 1e-9) : traffic / capacity;
-}
-
-static bool cuts_unit_links(const Graph *graph, const bool *inside) {
-    for (int e = 0; e < graph->edge_count; e++)
-        if (inside[graph->edges[e].from] != inside[graph->edges[e].to] &&
-            graph->edges[e].weight != 1)
-            return false;
-    return true;
-}
-
-/* The least that any halving of the ranks sends across, in its heavier direction. */
-static bool least_halving(const Pattern *pattern, double *traffic, Error *error) {
-    Graph graph;
-    if (!pattern_graph(pattern, &graph, error))
-        return false;
-    CutProblem problem = {&graph, pool_ints(&graph.pool, pattern->ranks, 1), pattern->ranks / 2,
-                          &pattern->grid};
-    Cut cut = {0};
-    bool ok = pool_ready(&graph.pool, error) && cut_find(&problem, &cut, error) &&
-              cut_prove(&problem, EFFORT, &cut, error);
-    *traffic = cut.lower;
-    cut_free(&cut);
-    graph_free(&graph);
-    return ok;
-}
-
-/* When every slot is taken, a cut that halves the slots halves the ranks too. */
-static bool bound_by_bisection(const Pattern *pattern, const Job *job, Bounds *bounds,
-                               Error *error) {
-    if (job->slot_count > job->ranks) {
-        bounds->no_bisection =
-            "with spare slots a cut need not halve the ranks; name the hosts with --nodes";
-        return true;
-    }
-    Cut cut;
-    if (!network_bisect(job->network, job->slots, EFFORT, &cut, error))
-        return false;
-    bool ok = true;
-    double traffic;
-    if (isinf(cut.weight) || cut.weight == 0)
-        bounds->no_bisection = "no cut between hosts halves the job's ranks";
-    else if ((ok = least_halving(pattern, &traffic, error)))
-        bounds->bisection =
-            share(traffic, cut.weight,
-                  has_whole_weights(pattern) && cuts_unit_links(&job->network->graph, cut.inside));
-    cut_free(&cut);
-    return ok;
-}
+/* Balls round each host are searched in networks up to this many nodes times links. */
+#define BALL_EFFORT 1e8
 
 static int compare_sender_then_heaviest(const void *left, const void *right) {
     const Edge *a = left, *b = right;
     return a->from != b->from ? COMPARE(a->from, b->from) : COMPARE(b->weight, a->weight);
 }
 
-/* The most that one rank must send off its host, if its heaviest partners are beside it. */
-static double heaviest_sender(Edge *arcs, int64_t count, int slots_per_host) {
+/* If at most within[d] slots lie within d links of any host, a rank's k-th heaviest partner is at
+ * best as far away as the k-th nearest slot. Gives the least total of weight times links, and the
+ * most that one rank must send off its host. */
+static void place_partners_nearest(Edge *arcs, int64_t count, const int64_t *within, int farthest,
+                                   double *travel, double *most_sent) {
     sort_items(arcs, count, sizeof *arcs, compare_sender_then_heaviest);
-    double most = 0, sent = 0;
-    for (int64_t i = 0, first = 0; i < count; i++) {
+    double total = 0, sent = 0;
+    for (int64_t i = 0, first = 0, distance = 0; i < count; i++) {
         if (arcs[i].from != arcs[first].from) {
             first = i;
             sent = 0;
+            distance = 0;
         }
-        if (i - first >= slots_per_host - 1)
-            most = fmax(most, sent += arcs[i].weight);
+        while (distance < farthest && within[distance] < i - first + 2)
+            distance++;
+        total += arcs[i].weight * (double)distance;
+        if (distance > 0)
+            *most_sent = fmax(*most_sent, sent += arcs[i].weight);
     }
-    return most;
+    *travel = fmax(*travel, total);
 }
 
-/* A rank's traffic must pass through its host's links, at best those of the best-linked host. */
-static bool bound_by_degree(const Pattern *pattern, const Job *job, double *bound, Error *error) {
-    const Graph *graph = &job->network->graph;
-    bool whole = has_whole_weights(pattern);
-    int slots = 0;
-    double capacity = 0;
-    for (int host = 0; host < job->network->hosts; host++) {
-        if (job->slots[host] == 0)
-            continue;
-        slots = max_int(slots, job->slots[host]);
-        capacity = fmax(capacity, graph_strength(graph, host));
-        for (int i = graph->first[host]; i < graph->first[host + 1]; i++)
-            whole = whole && direction_weight(graph, graph->direction[i]) == 1;
+/* Fills within[0..farthest), and returns `farthest`: nothing is known from there on. */
+static int measure_balls(const Job *job, int64_t *within, int *distance, int *order) {
+    const Network *network = job->network;
+    const Graph *graph = &network->graph;
+    bool searches = (double)network->hosts * (graph->vertices + graph->edge_count) <= BALL_EFFORT;
+    int farthest = 1;
+    for (int host = 0; host < network->hosts; host++) {
+        within[0] = max_int64(within[0], job->slots[host]);
+        int reached = searches && job->slots[host] > 0
+                          ? graph_search(graph, host, network_first_relay(network), distance, order)
+                          : 0;
+        int64_t slots = 0;
+        for (int i = 0; i < reached; i++) {
+            slots += order[i] < network->hosts ? job->slots[order[i]] : 0;
+            within[distance[order[i]]] = max_int64(within[distance[order[i]]], slots);
+            farthest = max_int(farthest, distance[order[i]]);
+            distance[order[i]] = -1;
+        }
     }
+    for (int d = 1; d < farthest; d++)
+        within[d] = max_int64(within[d], within[d - 1]);
+    return farthest;
+}
+
+/* A rank's traffic must pass through its host's links, at best those of the best-linked host. And
+ * all the traffic, times the links that it travels, must fit in all the links together. */
+static bool bound_by_degree_and_distance(const Pattern *pattern, const Job *job, Bounds *bounds,
+                                         Error *error) {
+    const Graph *graph = &job->network->graph;
     Pool pool = {0};
-    int64_t count = pattern->arcs.count;
+    int64_t count = pattern->arcs.count, *within = POOL_ARRAY(&pool, int64_t, graph->vertices + 1);
     Edge *arcs = pool_copy(&pool, pattern->arcs.items, count, sizeof *arcs);
+    int *distance = pool_ints(&pool, graph->vertices, -1),
+        *order = POOL_ARRAY(&pool, int, graph->vertices);
     if (!pool_ready(&pool, error))
         return false;
-    double traffic = heaviest_sender(arcs, count, slots);
+    int farthest = measure_balls(job, within, distance, order);
+    double travel = 0, sent = 0, widest = 0, capacity = 0;
+    place_partners_nearest(arcs, count, within, farthest, &travel, &sent);
     for (int64_t i = 0; i < count; i++)
         arcs[i] = (Edge){arcs[i].to, arcs[i].from, arcs[i].weight};
-    traffic = fmax(traffic, heaviest_sender(arcs, count, slots));
-    *bound = capacity > 0 ? share(traffic, capacity, whole) : 0;
+    place_partners_nearest(arcs, count, within, farthest, &travel, &sent);
     pool_free(&pool);
+
+    bool whole = pattern_has_whole_weights(pattern);
+    for (int host = 0; host < job->network->hosts; host++)
+        if (job->slots[host] > 0)
+            widest = fmax(widest, graph_strength(graph, host));
+    for (int e = 0; e < graph->edge_count; e++) {
+        capacity += 2 * graph->edges[e].weight;
+        whole = whole && graph->edges[e].weight == 1;
+    }
+    bounds_offer(bounds, "degree", sent, widest, whole,
+                 label_format("Some rank has traffic of %.6g to or from other hosts, and no host's "
+                              "links total more than %.6g",
+                              sent, widest));
+    bounds_offer(bounds, "distance", travel, capacity, whole,
+                 label_format("The traffic times the links that it must travel is at least %.6g, "
+                              "and all directions of all links total %.6g",
+                              travel, capacity));
     return true;
+}
+
+double bounds_offer(Bounds *bounds, const char *name, double traffic, double capacity, bool whole,
+                    Label argument) {
+    double ratio = capacity > 0 ? traffic / capacity : 0,
+           bound = whole && ratio > 0 ? ceil(ratio - 1e-9) : ratio;
+    if (bound > bounds->best || !bounds->best_name) {
+        bounds->best = bound;
+        bounds->best_name = name;
+        bounds->argument = label_format(
+            "%s: %.6g / %.6g = %.6g%s.", argument.text, traffic, capacity, ratio,
+            bound > ratio ? label_format(", which rounds up to %.6g", bound).text : "");
+    }
+    return bound;
 }
 
 bool bounds_compute(const Pattern *pattern, const Job *job, Bounds *bounds, Error *error) {
-    *bounds = (Bounds){.best_name = "degree"};
-    if (!bound_by_degree(pattern, job, &bounds->best, error) ||
-        !bound_by_bisection(pattern, job, bounds, error))
-        return false;
-    if (!bounds->no_bisection && bounds->bisection >= bounds->best) {
-        bounds->best = bounds->bisection;
-        bounds->best_name = "bisection";
-    }
-    return true;
+    *bounds = (Bounds){0};
+    return bound_by_cuts(pattern, job, bounds, error) &&
+           bound_by_degree_and_distance(pattern, job, bounds, error);
+}
+
+void bounds_free(Bounds *bounds) {
+    cut_free(&bounds->cut);
 }

@@ -1,5 +1,7 @@
 #include "mapping/load.h"
 
+#include <string.h>
+
 #include "base/arithmetic.h"
 
 bool loads_create(const Network *network, Loads *loads, Error *error) {
@@ -17,24 +19,26 @@ void loads_free(Loads *loads) {
     *loads = (Loads){0};
 }
 
+void loads_clear(Loads *loads) {
+    memset(loads->traffic, 0,
+           (size_t)network_directions(loads->router.network) * sizeof *loads->traffic);
+    *loads = (Loads){.router = loads->router, .traffic = loads->traffic, .pool = loads->pool};
+}
+
+void loads_add_path(Loads *loads, int hops, double amount) {
+    for (int hop = 0; hop < hops; hop++)
+        loads->traffic[loads->router.path[hop]] += amount;
+    loads->last_hops = hops;
+    loads->hops += hops;
+    loads->hop_traffic += amount * hops;
+    loads->dilation = max_int(loads->dilation, hops);
+}
+
 bool loads_add(Loads *loads, int from, int to, double amount, Error *error) {
     int hops;
     if (!router_require_path(&loads->router, from, to, &hops, error))
         return false;
-    for (int hop = 0; hop < hops; hop++)
-        loads->traffic[loads->router.path[hop]] += amount;
-    loads->last_hops = hops;
-    loads->hop_traffic += amount * hops;
-    loads->dilation = max_int(loads->dilation, hops);
-    return true;
-}
-
-bool loads_add_pattern(Loads *loads, const Pattern *pattern, const int *placement, Error *error) {
-    for (int64_t i = 0; i < pattern->arcs.count; i++) {
-        const Edge *arc = &pattern->arcs.items[i];
-        if (!loads_add(loads, placement[arc->from], placement[arc->to], arc->weight, error))
-            return false;
-    }
+    loads_add_path(loads, hops, amount);
     return true;
 }
 

@@ -1,6 +1,9 @@
 #include "mapping/pattern.h"
 
 #include <math.h>
+#include <string.h>
+
+#include "mapping/traffic.h"
 
 /* The heaviest weight that a size can be multiplied by without overflow. */
 #define WEIGHT_LIMIT 1e6
@@ -38,7 +41,8 @@ bool pattern_from_draft(Draft *draft, const char *name, Pattern *pattern, Error 
     *pattern = (Pattern){0};
     bool ok = make_arcs(draft, error) || FAIL_IN(error, "%s", name);
     if (ok) {
-        *pattern = (Pattern){label_format("%s", name), draft->hosts, draft->edges, draft->grid};
+        *pattern = (Pattern){label_format("%s", name), draft->hosts, draft->edges, draft->grid,
+                             draft->layout};
         draft->edges = (EdgeVector){0};
     }
     draft_free(draft);
@@ -48,12 +52,26 @@ bool pattern_from_draft(Draft *draft, const char *name, Pattern *pattern, Error 
 bool pattern_load(const char *source, Pattern *pattern, Error *error) {
     Draft draft;
     *pattern = (Pattern){0};
+    if (family_find_in(TRAFFIC_FAMILIES, source) && strchr(source, ':')) {
+        draft = (Draft){0};
+        if (family_build(family_find_in(TRAFFIC_FAMILIES, source), source, &draft, error))
+            return pattern_from_draft(&draft, source, pattern, error);
+        draft_free(&draft);
+        return false;
+    }
     return draft_load(source, &draft, error) && pattern_from_draft(&draft, source, pattern, error);
 }
 
 void pattern_free(Pattern *pattern) {
     free(pattern->arcs.items);
     *pattern = (Pattern){0};
+}
+
+bool pattern_has_whole_weights(const Pattern *pattern) {
+    for (int64_t i = 0; i < pattern->arcs.count; i++)
+        if (pattern->arcs.items[i].weight != floor(pattern->arcs.items[i].weight))
+            return false;
+    return true;
 }
 
 int64_t arc_bytes(const Edge *arc, int64_t size) {

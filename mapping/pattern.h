@@ -8,6 +8,7 @@ typedef struct {
     int ranks;
     EdgeVector arcs; /* sorted by sender, then receiver; no loops or repeats */
     Grid grid;       /* its shape, if it is a grid */
+    Grid layout;     /* the grid that its ranks lie on, if it has other arcs than the grid's */
 } Pattern;
 
 /* From a family or a file, written like a network. After a failure there is nothing to free. */
@@ -16,6 +17,8 @@ bool pattern_load(const char *source, Pattern *pattern, Error *error);
 /* Consumes the draft, also on failure. */
 bool pattern_from_draft(Draft *draft, const char *name, Pattern *pattern, Error *error);
 void pattern_free(Pattern *pattern);
+
+bool pattern_has_whole_weights(const Pattern *pattern);
 
 /* The bytes on an arc when the message size is `size`. */
 int64_t arc_bytes(const Edge *arc, int64_t size);

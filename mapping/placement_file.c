@@ -54,6 +54,9 @@ static bool read_line(Reader *reader, char *line, Error *error) {
     char *first = next_field(&line), *second = first ? next_field(&line) : NULL;
     if (!first)
         return true;
+    size_t length = strlen(first);
+    if (!second && length > 2 && strcmp(first + length - 2, ":1") == 0)
+        first[length - 2] = '\0'; /* a machinefile's */
     if (!second)
         return place(reader, reader->next_rank++, first, error);
     if (strcasecmp(second, "host") == 0 && network_find_host(reader->network, second) < 0)
@@ -112,11 +115,30 @@ bool placement_read(const char *path, const Job *job, int *placement, Error *err
     return ok;
 }
 
-void placement_write(FILE *stream, const Job *job, const int *placement) {
-    fprintf(stream, VERSION_LINE " %d\n# rank host\n", PLACEMENT_FORMAT);
-    for (int rank = 0; rank < job->ranks; rank++) {
-        Label name = network_node_name(job->network, placement[rank]);
-        fprintf(stream, strpbrk(name.text, SEPARATORS "#") ? "%d \"%s\"\n" : "%d %s\n", rank,
-                name.text);
+bool placement_write(FILE *stream, PlacementFormat format, const Job *job, const int *placement,
+                     Error *error) {
+    Pool pool = {0};
+    int *taken = POOL_ARRAY(&pool, int, job->network->hosts);
+    bool ok = pool_ready(&pool, error);
+    if (format == PLACEMENT_OWN)
+        fprintf(stream, VERSION_LINE " %d\n# rank host\n", PLACEMENT_FORMAT);
+    const Network *outer = job->network->outer;
+    int cores = outer ? job->network->hosts / outer->hosts : 1;
+    for (int rank = 0; ok && rank < job->ranks; rank++) {
+        /* A launcher knows machines, and the cores on them only as slots. */
+        int host = placement[rank], slot = outer ? host % cores : taken[host]++;
+        Label name = outer && format != PLACEMENT_OWN ? network_node_name(outer, host / cores)
+                                                      : network_node_name(job->network, host);
+        bool is_plain = !strpbrk(name.text, SEPARATORS "#:");
+        if (format == PLACEMENT_OWN)
+            fprintf(stream, is_plain ? "%d %s\n" : "%d \"%s\"\n", rank, name.text);
+        else if (!is_plain)
+            ok = FAIL_INPUT(error, "a launcher cannot take '%s' as a host's name", name.text);
+        else if (format == PLACEMENT_RANKFILE)
+            fprintf(stream, "rank %d=%s slot=%d\n", rank, name.text, slot);
+        else
+            fprintf(stream, format == PLACEMENT_MACHINEFILE ? "%s:1\n" : "%s\n", name.text);
     }
+    pool_free(&pool);
+    return ok;
 }

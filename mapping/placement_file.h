@@ -15,4 +15,13 @@ bool placement_parse(Text *text, const Network *network, int ranks, const char *
 
 /* Reads a file, and refuses a placement that puts more ranks on a host than it has slots. */
 bool placement_read(const char *path, const Job *job, int *placement, Error *error);
-void placement_write(FILE *stream, const Job *job, const int *placement);
+
+typedef enum {
+    PLACEMENT_OWN,
+    PLACEMENT_MACHINEFILE, /* for MPICH's mpiexec -f */
+    PLACEMENT_RANKFILE,    /* for Open MPI's --rankfile */
+    PLACEMENT_SLURM,       /* for SLURM_HOSTFILE */
+} PlacementFormat;
+
+bool placement_write(FILE *stream, PlacementFormat format, const Job *job, const int *placement,
+                     Error *error);

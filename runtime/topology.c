@@ -3,8 +3,15 @@
 #include "base/arithmetic.h"
 #include "runtime/agree.h"
 
-bool topology_can_be_cartesian(const Pattern *pattern) {
-    return pattern->grid.kind == GRID_MESH || pattern->grid.kind == GRID_TORUS;
+const char *topology_obstacle(const Pattern *pattern, TopologyKind kind) {
+    if (kind == TOPOLOGY_CARTESIAN && pattern->grid.kind != GRID_MESH &&
+        pattern->grid.kind != GRID_TORUS)
+        return "is not a mesh or torus";
+    for (const Edge *arc = pattern->arcs.items;
+         kind == TOPOLOGY_GRAPH && arc < pattern->arcs.items + pattern->arcs.count; arc++)
+        if (!edges_find(&pattern->arcs, arc->to, arc->from))
+            return "has one-way arcs";
+    return NULL;
 }
 
 /* The k-th process on a host becomes the k-th rank placed there. */
@@ -15,6 +22,29 @@ static int placed_rank(const Job *job, const int *placement, int process) {
     while (placement[rank] != host || earlier-- > 0)
         rank++;
     return rank;
+}
+
+MPI_Comm topology_permute(MPI_Comm comm, const Job *job, const int *placement) {
+    int process;
+    MPI_Comm permuted;
+    MPI_Comm_rank(comm, &process);
+    MPI_Comm_split(comm, 0, placed_rank(job, placement, process), &permuted);
+    return permuted;
+}
+
+/* `ends` and `peers` are room for the whole pattern, which MPI wants from every rank. */
+static void create_graph(MPI_Comm permuted, const Pattern *pattern, int rank, int *ends, int *peers,
+                         Topology *topology) {
+    for (int64_t arc = 0; arc < pattern->arcs.count; arc++) {
+        ends[pattern->arcs.items[arc].from]++;
+        peers[arc] = pattern->arcs.items[arc].to;
+    }
+    for (int r = 1; r < pattern->ranks; r++)
+        ends[r] += ends[r - 1];
+    MPI_Graph_create(permuted, pattern->ranks, ends, peers, 0, &topology->comm);
+    MPI_Graph_neighbors_count(topology->comm, rank, &topology->sources.count);
+    MPI_Graph_neighbors(topology->comm, rank, topology->sources.count, topology->sources.peer);
+    topology->destinations = topology->sources;
 }
 
 /* MPI's last dimension varies fastest, and our first. A periodic side of 1 or 2 has the same
@@ -84,16 +114,18 @@ bool topology_create(MPI_Comm comm, const Job *job, const Pattern *pattern, cons
                destinations = list_peers(pattern, rank, false, pool);
     topology->sources.peer = POOL_ARRAY(pool, int, room);
     topology->destinations.peer = POOL_ARRAY(pool, int, room);
-    int *weights = pool_ints(pool, room, 1);
+    int *weights = pool_ints(pool, room, 1), *ends = POOL_ARRAY(pool, int, pattern->ranks);
+    int *peers = POOL_ARRAY(pool, int, kind == TOPOLOGY_GRAPH ? pattern->arcs.count : 0);
     if (!agree(comm, pool_ready(pool, error), error)) {
         pool_free(pool);
         return false;
     }
 
-    MPI_Comm permuted;
-    MPI_Comm_split(comm, 0, rank, &permuted);
+    MPI_Comm permuted = topology_permute(comm, job, placement);
     if (kind == TOPOLOGY_CARTESIAN)
         create_cartesian(permuted, &pattern->grid, topology);
+    else if (kind == TOPOLOGY_GRAPH)
+        create_graph(permuted, pattern, rank, ends, peers, topology);
     else
         create_distributed(permuted, sources, destinations, weights, topology);
     MPI_Comm_free(&permuted);

@@ -8,7 +8,12 @@
 #include "mapping/job.h"
 #include "mapping/pattern.h"
 
-typedef enum { TOPOLOGY_CARTESIAN, TOPOLOGY_DISTRIBUTED } TopologyKind;
+typedef enum {
+    TOPOLOGY_CARTESIAN,
+    TOPOLOGY_GRAPH,
+    TOPOLOGY_DISTRIBUTED,
+    TOPOLOGY_KINDS
+} TopologyKind;
 
 /* The peers of one side of a neighbourhood collective, in MPI's order. A position that carries
  * nothing holds MPI_PROC_NULL. */
@@ -24,10 +29,15 @@ typedef struct {
     Pool pool;
 } Topology;
 
-bool topology_can_be_cartesian(const Pattern *pattern);
+/* Why the pattern cannot be of this kind, to follow its name; or NULL. */
+const char *topology_obstacle(const Pattern *pattern, TopologyKind kind);
 
-/* Collective. Process i of `comm` is on host job->identity[i], and the placement fills the same
- * slots. The neighbours are read back from MPI, and checked against the pattern. */
+/* Collective. A copy of `comm` in which rank r is on host placement[r]. Process i of `comm` is on
+ * host job->identity[i], and the placement fills the same slots. */
+MPI_Comm topology_permute(MPI_Comm comm, const Job *job, const int *placement);
+
+/* Collective. Permutes the ranks likewise. The neighbours are read back from MPI, and checked
+ * against the pattern. */
 bool topology_create(MPI_Comm comm, const Job *job, const Pattern *pattern, const int *placement,
                      TopologyKind kind, Topology *topology, Error *error);
 

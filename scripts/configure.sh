@@ -20,13 +20,13 @@ echo "MPI_LAUNCHER := $(echo "$mpi" | sed -n 2p)"
 scratch=$(mktemp -d) || exit 1
 trap 'rm -rf "$scratch"' EXIT
 
-# library NAME PREFIX HEADER LINK_FLAGS: true, with its variables printed, if it links.
+# library NAME PREFIX HEADER LINK_FLAGS [COMPILE_FLAGS [CALL]]: true, with its variables printed, if it links.
 library() {
     case " ${WITHOUT:-} " in *" $(echo "$1" | tr '[:upper:]' '[:lower:]') "*) return 1 ;; esac
     prefix=${2:-${CONDA_PREFIX:-}}
-    include=${prefix:+-isystem $prefix/include}
+    include="${prefix:+-isystem $prefix/include} ${5:-}"
     link="${prefix:+-L$prefix/lib -Wl,-rpath,$prefix/lib }$4"
-    printf '#include <stdio.h>\n#include <%s>\nint main(void) { return 0; }\n' "$3" >"$scratch/probe.c"
+    printf '#include <stdio.h>\n#include <%s>\nint main(void) { return !%s; }\n' "$3" "${6:-1}" >"$scratch/probe.c"
     # shellcheck disable=SC2086 # the flags are lists of words
     "$compiler" $include "$scratch/probe.c" -o "$scratch/probe" $link 2>/dev/null || return 1
     echo "LIBRARY_CFLAGS += -DHAVE_$1 $include"
@@ -35,6 +35,9 @@ library() {
 
 library HWLOC "${HWLOC_DIR:-}" hwloc.h -lhwloc || missing "hwloc (HWLOC_DIR=PREFIX points at one)"
 library METIS "${METIS_DIR:-}" metis.h -lmetis
+# Debian keeps Scotch's header in a folder of its own. Contexts came with version 7.
+SCOTCH_INCLUDE=${SCOTCH_DIR:-${CONDA_PREFIX:-/usr}}/include/scotch
+library SCOTCH "${SCOTCH_DIR:-}" scotch.h "-lscotch -lscotcherr" "-isystem $SCOTCH_INCLUDE" 'SCOTCH_contextAlloc()'
 library YAML "${YAML_DIR:-}" yaml.h -lyaml
 library CGRAPH "${CGRAPH_DIR:-}" graphviz/cgraph.h "-lcgraph -lcdt"
 library JANSSON "${JANSSON_DIR:-}" jansson.h -ljansson

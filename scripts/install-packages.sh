@@ -8,7 +8,7 @@ set -u
 packages_of() {
     case $1 in
     build) echo gcc libc6-dev libmpich-dev mpich libhwloc-dev ;;
-    optional) echo iproute2 libmetis-dev libyaml-dev libgraphviz-dev libjansson-dev ;;
+    optional) echo iproute2 libmetis-dev libscotch-dev libyaml-dev libgraphviz-dev libjansson-dev ;;
     fuzz) echo clang libclang-rt-dev ;;
     benchmark) echo python3-igraph time ;;
     test) echo libcmocka-dev python3-pytest util-linux procps slurmctld slurmd slurm-client munge ;;
@@ -18,7 +18,7 @@ packages_of() {
 
 advise() {
     echo "  sudo apt-get install$1"
-    echo "  conda install -c conda-forge c-compiler mpich libhwloc metis yaml graphviz jansson"
+    echo "  conda install -c conda-forge c-compiler mpich libhwloc metis scotch yaml graphviz jansson"
     echo "  module load mpich hwloc    # or your site's names for them"
 }
 

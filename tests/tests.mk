@@ -56,7 +56,7 @@ $(BUILD)/fuzzer: $(FUZZ_SOURCES) $(C_HEADERS) $(BUILD)/config.mk
 benchmark:
 	@scripts/install-packages.sh build optional benchmark
 	@$(SUBMAKE) all $(BUILD)/rank-part
-	@$(WITH_BUILD) $(PYTHON) tests/benchmark/run.py $(ONLY)
+	@$(WITH_BUILD) TOPOCAST_SAMPLES=$(SAMPLES) $(PYTHON) tests/benchmark/run.py $(ONLY)
 
 $(BUILD)/rank-part: $(call objects,$(ANALYSIS_FOLDERS) tests/benchmark)
 	@$(COMPILE) -o $@ $^ $(LIBRARIES)

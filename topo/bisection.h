@@ -8,3 +8,7 @@
  * allocated host. With effort 0 the cut is good, but little is proven about it. */
 bool network_bisect(const Network *network, const int *slots, double effort, Cut *cut,
                     Error *error);
+
+/* The same with `inside` of the slots inside, or half if that is negative. */
+bool network_cut(const Network *network, const int *slots, int64_t inside, double effort, Cut *cut,
+                 Error *error);

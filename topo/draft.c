@@ -86,8 +86,9 @@ static bool draft_file(const char *path, const Format *format, Draft *draft, Err
 static bool draft_source(const char *source, Draft *draft, Error *error) {
     const char *colon = strchr(source, ':');
     const Format *format = format_find(source);
-    if (family_find(source) && (colon || !is_file(source)))
-        return family_build(source, draft, error);
+    const Family *family = family_find_in(FAMILIES, source);
+    if (family && (colon || !is_file(source)))
+        return family_build(family, source, draft, error);
     if (is_file(source))
         return draft_file(source, NULL, draft, error);
     if (format && format->read == read_hwloc && !(colon && is_file(colon + 1))) {

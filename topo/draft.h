@@ -30,7 +30,8 @@ typedef struct {
     EdgeKind edge_kind;
     bool counts_bytes; /* the weights are recorded traffic, to be scaled to at most 1 */
     Grid grid;
-    bool is_machine;      /* the inside of one host, which no flag can complete */
+    Grid layout;     /* the grid that the hosts lie on, if they have other edges than the grid's */
+    bool is_machine; /* the inside of one host, which no flag can complete */
     bool node_symmetric;  /* known to look the same from every host */
     VECTOR(Cable) cables; /* by edge, for a fabric dump */
     IntVector allocation; /* if not empty, the only numbered hosts that a job may use */

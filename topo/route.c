@@ -6,6 +6,10 @@
 
 enum { CACHE_ENTRIES = 1 << 25 };
 
+static bool is_stepped(const Grid *grid) {
+    return grid->kind == GRID_MESH || grid->kind == GRID_TORUS;
+}
+
 bool router_create(const Network *network, Router *router, Error *error) {
     int nodes = network->graph.vertices;
     int lines = network->grid.kind != GRID_NONE ? 0 : min_int(nodes, CACHE_ENTRIES / nodes);
@@ -14,6 +18,10 @@ bool router_create(const Network *network, Router *router, Error *error) {
     router->order = POOL_ARRAY(&router->pool, int, max_int(nodes, network->graph.edge_count));
     router->target = pool_ints(&router->pool, lines, -1);
     router->distances = POOL_ARRAY(&router->pool, int, (int64_t)lines *nodes);
+    int64_t memo = is_stepped(&network->grid) ? 2 * network->grid.dimensions * (int64_t)nodes
+                                              : (int64_t)network->hosts * nodes;
+    if (memo <= CACHE_ENTRIES || is_stepped(&network->grid))
+        router->memo = POOL_ARRAY(&router->pool, int, memo);
     if (network->outer)
         router->outer = POOL_ARRAY(&router->pool, Router, 1);
     bool ok = !router->pool.failed || FAIL_RUN(error, "out of memory");
@@ -88,14 +96,42 @@ int router_next(Router *router, int node, int destination) {
     return next_on_shortest_path(router, node, destination);
 }
 
+/* The route of grid_step, a whole dimension at a time: mappers ask for millions of these. */
+static int path_on_grid(Router *router, int from, int to) {
+    const Grid *grid = &router->network->grid;
+    int hops = 0, node = from;
+    for (int d = 0, stride = 1; node != to; stride *= grid->side[d++]) {
+        int side = grid->side[d], here = from % side, goal = to / stride % side;
+        from /= side;
+        bool up = grid_wraps(grid, d) ? 2 * (goal - here + (goal < here ? side : 0)) <= side
+                                      : goal > here;
+        while (here != goal) {
+            int next = up ? (here + 1 == side ? 0 : here + 1) : (here == 0 ? side : here) - 1,
+                peer = node + (next - here) * stride;
+            int *known = &router->memo[2 * ((int64_t)node * grid->dimensions + d) + up];
+            if (*known == 0)
+                *known = 1 + graph_direction(&router->network->graph, node, peer);
+            router->path[hops++] = *known - 1;
+            node = peer;
+            here = next;
+        }
+    }
+    return hops;
+}
+
 int router_path(Router *router, int from, int to) {
+    const Graph *graph = &router->network->graph;
+    if (is_stepped(&router->network->grid))
+        return path_on_grid(router, from, to);
     int hops = 0;
     for (int node = from; node != to; hops++) {
-        int direction = router_next(router, node, to);
-        if (direction < 0 || hops == router->network->graph.vertices)
+        int *known = router->memo ? &router->memo[(int64_t)to * graph->vertices + node] : &(int){0};
+        if (*known == 0)
+            *known = 1 + router_next(router, node, to);
+        if (*known == 0 || hops == graph->vertices)
             return -1;
-        router->path[hops] = direction;
-        node = direction_head(&router->network->graph, direction);
+        router->path[hops] = *known - 1;
+        node = direction_head(graph, *known - 1);
     }
     return hops;
 }

@@ -14,6 +14,7 @@ typedef struct Router {
     int *path;       /* the directions of the route last asked for */
     int cache_lines; /* each holds every node's distance to one target */
     int *target, *distances, *order;
+    int *memo; /* directions already found, plus 1: by grid step, or by destination and node */
     struct Router *outer; /* for network->outer */
     Pool pool;
 } Router;

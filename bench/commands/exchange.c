@@ -10,11 +10,18 @@ static const char *const COLUMNS[] = {"size",    "mapper", "via",   "median_us",
                                       NULL};
 
 /* In the order of the flags' choices. */
-enum { COMMUNICATOR_AUTO, COMMUNICATOR_CARTESIAN, COMMUNICATOR_DISTRIBUTED, COMMUNICATOR_ALL };
+enum {
+    COMMUNICATOR_AUTO,
+    COMMUNICATOR_CARTESIAN,
+    COMMUNICATOR_GRAPH,
+    COMMUNICATOR_DISTRIBUTED,
+    COMMUNICATOR_ALL
+};
 enum { METHOD_P2P, METHOD_NEIGHBOR, METHOD_ALL };
 static const char *const METHOD_NAMES[] = {"p2p", "neighbor"};
-static const char *const TOPOLOGY_NAMES[] = {
-    [TOPOLOGY_CARTESIAN] = "cartesian", [TOPOLOGY_DISTRIBUTED] = "distributed"};
+static const char *const TOPOLOGY_NAMES[] = {[TOPOLOGY_CARTESIAN] = "cartesian",
+                                             [TOPOLOGY_GRAPH] = "graph",
+                                             [TOPOLOGY_DISTRIBUTED] = "distributed"};
 
 /* One mapper's placement, as one kind of communicator. */
 typedef struct {
@@ -31,10 +38,10 @@ typedef struct {
     MappingTask task;
     WordList mappers;
     Mapping mappings[WORD_LIST_LIMIT];
-    bool uses_kind[2];
+    bool uses_kind[TOPOLOGY_KINDS];
     int first_method, methods;
     int arrangement_count;
-    Arrangement arrangements[2 * WORD_LIST_LIMIT];
+    Arrangement arrangements[TOPOLOGY_KINDS * WORD_LIST_LIMIT];
 } Run;
 
 static bool share_pattern(const Options *options, Run *run, Error *error) {
@@ -43,7 +50,7 @@ static bool share_pattern(const Options *options, Run *run, Error *error) {
     bool first = run->session->rank == 0;
     if (!agree(comm,
                option_require(options, FLAG_PATTERN, "torus:4x4", error) &&
-                   (!first || pattern_load(options->value[FLAG_PATTERN], pattern, error)),
+                   (!first || open_pattern(options->value[FLAG_PATTERN], pattern, error)),
                error))
         return false;
     Pattern sent = *pattern;
@@ -64,17 +71,23 @@ static bool share_pattern(const Options *options, Run *run, Error *error) {
 
 static bool read_choices(Options *options, Run *run, Error *error) {
     int communicator = COMMUNICATOR_AUTO, method = METHOD_P2P;
-    if (!option_choice(options, FLAG_COMMUNICATOR, &communicator, error) ||
+    if (!read_mapping_task(options, &run->task, error) ||
+        !option_choice(options, FLAG_COMMUNICATOR, &communicator, error) ||
         !option_choice(options, FLAG_METHOD, &method, error) ||
         !option_words(options, FLAG_MAPPER, "identity", &run->mappers, error))
         return false;
-    bool is_grid = topology_can_be_cartesian(&run->pattern);
-    if (communicator == COMMUNICATOR_CARTESIAN && !is_grid)
-        return FAIL_INPUT(error, "--communicator: %s is not a mesh or torus; use distributed",
-                          run->pattern.name.text);
-    run->uses_kind[TOPOLOGY_CARTESIAN] = is_grid && communicator != COMMUNICATOR_DISTRIBUTED;
-    run->uses_kind[TOPOLOGY_DISTRIBUTED] =
-        !run->uses_kind[TOPOLOGY_CARTESIAN] || communicator == COMMUNICATOR_ALL;
+    if (communicator == COMMUNICATOR_AUTO)
+        communicator = topology_obstacle(&run->pattern, TOPOLOGY_CARTESIAN)
+                           ? COMMUNICATOR_DISTRIBUTED
+                           : COMMUNICATOR_CARTESIAN;
+    for (TopologyKind kind = 0; kind < TOPOLOGY_KINDS; kind++) {
+        bool named = communicator == COMMUNICATOR_CARTESIAN + (int)kind;
+        const char *obstacle = topology_obstacle(&run->pattern, kind);
+        if (named && obstacle)
+            return FAIL_INPUT(error, "--communicator: %s %s; use distributed",
+                              run->pattern.name.text, obstacle);
+        run->uses_kind[kind] = named || (communicator == COMMUNICATOR_ALL && !obstacle);
+    }
     run->first_method = method == METHOD_ALL ? METHOD_P2P : method;
     run->methods = method == METHOD_ALL ? 2 : 1;
     return true;
@@ -89,18 +102,17 @@ static bool arrange(Run *run, int index, Error *error) {
         ok = mapping_create(run->mappers.word[index], &run->task, mapping, error);
     } else {
         mapping->mapper = run->mappers.word[index];
-        mapping->placement = POOL_ARRAY(&mapping->pool, int, session->ranks);
-        ok = pool_ready(&mapping->pool, error);
+        ok = solution_create(&run->task, &mapping->solution, error);
     }
     if (!agree(session->comm, ok, error))
         return false;
-    MPI_Bcast(mapping->placement, session->ranks, MPI_INT, 0, session->comm);
+    MPI_Bcast(mapping->solution.placement, session->ranks, MPI_INT, 0, session->comm);
     for (TopologyKind kind = TOPOLOGY_CARTESIAN; kind <= TOPOLOGY_DISTRIBUTED; kind++) {
         if (!run->uses_kind[kind])
             continue;
         Topology topology;
-        if (!topology_create(session->comm, &session->job, &run->pattern, mapping->placement, kind,
-                             &topology, error))
+        if (!topology_create(session->comm, &session->job, &run->pattern,
+                             mapping->solution.placement, kind, &topology, error))
             return false;
         run->arrangements[run->arrangement_count++] =
             (Arrangement){mapping, kind, topology, channel_open(topology.comm)};
@@ -123,7 +135,10 @@ static void add_rows(const Run *run, const Batch *batch, Results *results) {
         put_text(row, "communicator", communicator);
         put_text(row, "method", method);
         if (results->style == STYLE_TABLE)
-            put_text(row, "via", label_format("%.4s/%s", communicator, method).text);
+            put_text(row, "via",
+                     label_format("%.*s/%s", arrangement->kind == TOPOLOGY_GRAPH ? 5 : 4,
+                                  communicator, method)
+                         .text);
         put_mapping(row, arrangement->mapping, &run->task, batch->size);
         put_figure(row, "limit_us", 1e6 * limit,
                    network->rate > 0 ? NULL : "the network states no rate; give --link-rate");
@@ -173,7 +188,8 @@ static bool run_exchange(Options *options, Results *results, Error *error) {
                         (session.rank > 0 ||
                          bounds_compute(&run.pattern, &session.job, &run.bounds, error)),
                     error);
-    run.task = (MappingTask){&run.pattern, &session.job, &run.bounds, session.seed};
+    run.task = (MappingTask){&run.pattern,    &session.job,  &run.bounds, session.seed,
+                             run.task.effort, ROUTING_FIXED, NULL};
     for (int i = 0; ok && i < run.mappers.count; i++)
         ok = arrange(&run, i, error);
     ok = ok && session_check_memory(&session, largest_buffer(&run), error);
@@ -194,6 +210,7 @@ static bool run_exchange(Options *options, Results *results, Error *error) {
     }
     for (int i = 0; i < run.mappers.count; i++)
         mapping_free(&run.mappings[i]);
+    bounds_free(&run.bounds);
     pattern_free(&run.pattern);
     session_close(&session);
     return ok;
@@ -204,8 +221,8 @@ const Command EXCHANGE_COMMAND = {
     .usage = "--pattern PATTERN [FLAGS]",
     .summary = "Measure a neighbour exchange, with its congestion beside the bound",
     .example = "mpiexec -n 16 topocast exchange --pattern torus:4x4 --mapper identity,random",
-    .flags = (const Flag[]){FLAG_PATTERN, FLAG_MAPPER, FLAG_SIZES, FLAG_COMMUNICATOR, FLAG_METHOD,
-                            RUN_FLAGS, OUTPUT_FLAGS},
+    .flags = (const Flag[]){FLAG_PATTERN, FLAG_MAPPER, FLAG_EFFORT, FLAG_SIZES, FLAG_COMMUNICATOR,
+                            FLAG_METHOD, RUN_FLAGS, OUTPUT_FLAGS},
     .uses_mpi = true,
     .run = run_exchange,
     .more_help = help_mappers,

@@ -1,69 +1,84 @@
 /* map: places a pattern on a network, and gives its congestion beside the bounds. No MPI. */
-#include <math.h>
 
 #include "bench/commands/command.h"
-#include "bench/commands/mappings.h"
+#include "bench/commands/explain.h"
 #include "bench/commands/networks.h"
 #include "bench/output/saving.h"
 #include "mapping/placement_file.h"
 
-static const char *const COLUMNS[] = {"mapper",          "routed",  "bound",    "bound_by",
-                                      "bisection_bound", "optimal", "dilation", "hop_bytes",
-                                      "busiest_link",    NULL};
+static const char *const COLUMNS[] = {
+    "mapper",          "chosen",  "routed",   "bound",     "bound_by",
+    "bisection_bound", "optimal", "dilation", "hop_bytes", NULL};
 
-static void add_row(const Options *options, const Mapping *mapping, const MappingTask *task,
-                    Results *results) {
+static bool add_row(const Options *options, Mapping *mapping, const MappingTask *task,
+                    Results *results, Error *error) {
     Value *row = put_object(results->rows, NULL);
     put_text(row, "mapper", mapping->mapper);
     put_mapping(row, mapping, task, 1);
     if (options->value[FLAG_LINKS])
         put_links(row, task->job->network, mapping->loads.traffic, 1, NULL, 0);
-    if (results->style != STYLE_JSON)
-        return;
-    int64_t *hosts = put_matrix(row, "placement", NULL, 1, task->job->ranks);
+    int64_t *hosts = results->style == STYLE_JSON
+                         ? put_matrix(row, "placement", NULL, 1, task->job->ranks)
+                         : NULL;
     for (int rank = 0; hosts && rank < task->job->ranks; rank++)
-        hosts[rank] = mapping->placement[rank];
+        hosts[rank] = mapping->solution.placement[rank];
+    return !options->value[FLAG_EXPLAIN] || put_explanation(results, row, mapping, task, error);
 }
 
-static bool save_placement(const char *path, const Job *job, const int *placement, Error *error) {
+static bool save_placement(const char *path, PlacementFormat format, const Job *job,
+                           const int *placement, Error *error) {
     Saving saving;
     if (!saving_begin(path, &saving, error))
         return false;
-    placement_write(saving.stream, job, placement);
-    return saving_finish(&saving, error);
+    if (placement_write(saving.stream, format, job, placement, error))
+        return saving_finish(&saving, error);
+    saving_cancel(&saving);
+    return false;
 }
 
 static bool map_job(Options *options, const Pattern *pattern, const Job *job, Results *results,
                     Error *error) {
-    Bounds bounds;
-    MappingTask task = {.pattern = pattern, .job = job, .bounds = &bounds};
+    Bounds bounds = {0};
+    MappingTask task;
     WordList mappers;
+    int format = PLACEMENT_OWN;
     const char *save_path = options->value[FLAG_SAVE_PLACEMENT];
-    bool ok = option_words(options, FLAG_MAPPER, "best", &mappers, error) &&
-              option_seed(options, &task.seed, error) &&
-              option_choice(options, FLAG_ROUTING, &(int){0}, error) &&
+    bool ok = read_mapping_task(options, &task, error) &&
+              option_words(options, FLAG_MAPPER, "best", &mappers, error) &&
+              option_choice(options, FLAG_PLACEMENT_FORMAT, &format, error) &&
+              (!options->value[FLAG_PLACEMENT_FORMAT] ||
+               option_require(options, FLAG_SAVE_PLACEMENT, "hosts.txt", error)) &&
               saving_check(save_path, error) && bounds_compute(pattern, job, &bounds, error);
+    task = (MappingTask){pattern,     job,          &bounds,         task.seed,
+                         task.effort, task.routing, watch_searches()};
 
     results->columns = COLUMNS;
-    describe_job(results, label_format("Mapping of %s, computed", pattern->name.text).text, job);
+    const char *routing = task.routing == ROUTING_FIXED ? "fixed" : "free";
+    describe_job(
+        results,
+        label_format("Mapping of %s, computed with %s routing", pattern->name.text, routing).text,
+        job);
     put_text(results->context, "pattern", pattern->name.text);
+    put_text(results->context, "routing", routing);
     put_integer(results->context, "seed", (int64_t)task.seed);
+    put_real(results->context, "effort", task.effort);
 
     Mapping best = {0};
-    double least = INFINITY;
     for (int i = 0; ok && i < mappers.count; i++) {
         Mapping mapping;
-        ok = mapping_create(mappers.word[i], &task, &mapping, error);
-        if (ok)
-            add_row(options, &mapping, &task, results);
-        double routed = ok ? congestion(job->network, mapping.loads.traffic, NULL) : INFINITY;
-        mapping_free(routed < least ? &best : &mapping);
-        if (routed < least)
+        ok = mapping_create(mappers.word[i], &task, &mapping, error) &&
+             add_row(options, &mapping, &task, results, error);
+        bool wins = ok && (i == 0 || solution_beats(&mapping.solution, &best.solution));
+        mapping_free(wins ? &best : &mapping);
+        if (wins)
             best = mapping;
-        least = fmin(least, routed);
     }
-    ok = ok && (!save_path || save_placement(save_path, job, best.placement, error));
+    if (searches_were_interrupted())
+        results_warn(results, "Interrupted: these are the best placements found so far.");
+    ok = ok && (!save_path || save_placement(save_path, (PlacementFormat)format, job,
+                                             best.solution.placement, error));
     mapping_free(&best);
+    bounds_free(&bounds);
     return ok;
 }
 
@@ -74,7 +89,7 @@ static bool run_map(Options *options, Results *results, Error *error) {
     bool ok = option_require(options, FLAG_PATTERN, "torus:4x4", error) &&
               option_require(options, FLAG_NETWORK, "ring:16", error) &&
               open_network(options, options->value[FLAG_NETWORK], &network, error) &&
-              pattern_load(options->value[FLAG_PATTERN], &pattern, error) &&
+              open_pattern(options->value[FLAG_PATTERN], &pattern, error) &&
               open_job(options, &network, pattern.ranks, true, &job, error) &&
               (job.ranks == pattern.ranks ||
                FAIL_INPUT(error, "--ranks: the pattern %s has %d ranks, not %d", pattern.name.text,
@@ -93,7 +108,8 @@ const Command MAP_COMMAND = {
     .example = "topocast map --pattern torus:4x4 --network ring:16 --mapper identity,random",
     .flags = (const Flag[]){FLAG_PATTERN, FLAG_NETWORK, FLAG_MAPPER, FLAG_RANKS,
                             FLAG_RANKS_PER_HOST, NETWORK_FLAGS, FLAG_INSIDE, FLAG_ROUTING,
-                            FLAG_SEED, FLAG_SAVE_PLACEMENT, FLAG_LINKS, OUTPUT_FLAGS},
+                            FLAG_SEED, FLAG_EFFORT, FLAG_EXPLAIN, FLAG_SAVE_PLACEMENT,
+                            FLAG_PLACEMENT_FORMAT, FLAG_LINKS, OUTPUT_FLAGS},
     .run = run_map,
     .more_help = help_mappers,
 };

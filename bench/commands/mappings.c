@@ -1,32 +1,140 @@
 #include "bench/commands/mappings.h"
 
+#include <signal.h>
+#include <string.h>
+#include <time.h>
+
 #include "bench/commands/command.h"
 #include "bench/commands/networks.h"
+#include "collectives/cost.h"
+#include "mapping/traffic.h"
+
+#define BROADCAST_PREFIX "bcast:"
+
+bool pattern_of_algorithm(const Algorithm *algorithm, const Task *task, Pattern *pattern,
+                          Error *error) {
+    *pattern = (Pattern){0};
+    Schedule schedule;
+    if (!algorithm_schedule(algorithm, task, ALL_RANKS, &schedule, error))
+        return false;
+    Draft draft = {.hosts = task->ranks, .edge_kind = EDGES_ARCS};
+    bool ok = true;
+    for (const Transfer *t = schedule.transfers.items;
+         ok && t < schedule.transfers.items + schedule.transfers.count; t++)
+        ok = draft_edge(&draft, t->from, t->to, (double)t->length, error);
+    schedule_free(&schedule);
+    edges_simplify(&draft.edges, true, MERGE_SUM);
+    for (int64_t i = 0; i < draft.edges.count; i++)
+        draft.edges.items[i].weight /= (double)task->size;
+    if (ok)
+        return pattern_from_draft(&draft, algorithm->name, pattern, error);
+    draft_free(&draft);
+    return false;
+}
+
+/* The ranks have no hosts yet, so an algorithm that follows the network sees them on a line. */
+static bool open_broadcast_pattern(const char *source, Pattern *pattern, Error *error) {
+    const char *name = source + strlen(BROADCAST_PREFIX), *colon = strchr(name, ':');
+    const Algorithm *algorithm = algorithms_of(OPERATION_BCAST);
+    while (colon && algorithm->name &&
+           !(starts_with(name, algorithm->name) && name + strlen(algorithm->name) == colon))
+        algorithm++;
+    int ranks;
+    if (!colon || !algorithm->build || !parse_int(colon + 1, 1, RANK_LIMIT, &ranks, error))
+        return FAIL_INPUT(
+            error, "'%s' is not of the form bcast:ALGORITHM:P, as in bcast:binomial:16", source);
+    Network line;
+    Job job = {0};
+    bool ok = network_load(label_format("linear:%d", ranks).text, NULL, &line, error) &&
+              job_fill(&line, ranks, 1, false, &job, error);
+    Task task = {.ranks = ranks,
+                 .size = 1 << 20,
+                 .network = &line,
+                 .placement = job.identity,
+                 .radix = DEFAULT_RADIX,
+                 .model = model_nominal(&line)};
+    ok = ok && pattern_of_algorithm(algorithm, &task, pattern, error);
+    pattern->name = label_format("%s", source);
+    job_free(&job);
+    network_free(&line);
+    return ok;
+}
+
+bool open_pattern(const char *source, Pattern *pattern, Error *error) {
+    return starts_with(source, BROADCAST_PREFIX)
+               ? open_broadcast_pattern(skip_blanks(source), pattern, error)
+               : pattern_load(source, pattern, error);
+}
+
+bool read_mapping_task(const Options *options, MappingTask *task, Error *error) {
+    const char *effort = options->value[FLAG_EFFORT];
+    int routing = ROUTING_FIXED;
+    *task = (MappingTask){.effort = 1};
+    if (effort && !(read_real(effort, &task->effort) && task->effort >= 0 && task->effort <= 1e6))
+        return FAIL_INPUT(error,
+                          "--effort: '%.60s' is not a number from 0 to 1000000, such as 0.1 or 10",
+                          effort);
+    bool ok = option_seed(options, &task->seed, error) &&
+              option_choice(options, FLAG_ROUTING, &routing, error);
+    task->routing = (Routing)routing;
+    return ok;
+}
+
+/* A signal handler can reach nothing but a global. */
+static volatile sig_atomic_t interrupted;
+static time_t last_report;
+
+static void note_interruption(int number) {
+    (void)number;
+    interrupted = 1;
+}
+
+static bool watch(const char *mapper, double congestion) {
+    enum { QUIET_SECONDS = 5 };
+    if (time(NULL) - last_report > QUIET_SECONDS) {
+        last_report = time(NULL);
+        fprintf(stderr, "topocast: %s is at congestion %.4g; Ctrl-C keeps the best so far\n",
+                mapper, congestion);
+    }
+    return !interrupted;
+}
+
+Watcher *watch_searches(void) {
+    last_report = time(NULL);
+    sigaction(SIGINT,
+              &(struct sigaction){.sa_handler = note_interruption, .sa_flags = SA_RESETHAND}, NULL);
+    return watch;
+}
+
+bool searches_were_interrupted(void) {
+    return interrupted;
+}
 
 bool mapping_create(const char *mapper, const MappingTask *task, Mapping *mapping, Error *error) {
     *mapping = (Mapping){.mapper = mapper};
-    mapping->placement = POOL_ARRAY(&mapping->pool, int, task->job->ranks);
-    return pool_ready(&mapping->pool, error) &&
-           mapper_run(mapper, task, mapping->placement, error) &&
+    return solution_create(task, &mapping->solution, error) &&
            loads_create(task->job->network, &mapping->loads, error) &&
-           loads_add_pattern(&mapping->loads, task->pattern, mapping->placement, error);
+           mapper_run(mapper, task, &mapping->solution, &mapping->loads, error);
 }
 
 void mapping_free(Mapping *mapping) {
     loads_free(&mapping->loads);
-    pool_free(&mapping->pool);
+    solution_free(&mapping->solution);
 }
 
 void put_mapping(Value *row, const Mapping *mapping, const MappingTask *task, int64_t size) {
     const Network *network = task->job->network;
     const Bounds *bounds = task->bounds;
+    const Solution *solution = &mapping->solution;
+    put_text(row, "chosen",
+             strcmp(solution->mapper, mapping->mapper) != 0 ? solution->mapper : NULL);
     put_routed(row, network, mapping->loads.traffic, 1);
     put_real(row, "bound", bounds->best);
     put_text(row, "bound_by", bounds->best_name);
     put_figure(row, "bisection_bound", bounds->bisection, bounds->no_bisection);
-    bool meets_bound =
-        congestion(network, mapping->loads.traffic, NULL) <= bounds->best * (1 + 1e-9);
-    put_bool(row, "optimal", meets_bound && network->basis != BASIS_ASSUMED);
+    put_bool(row, "optimal",
+             (solution->proven || task_is_met(task, solution->congestion)) &&
+                 network->basis != BASIS_ASSUMED);
     put_integer(row, "dilation", mapping->loads.dilation);
     put_real(row, "hop_bytes", mapping->loads.hop_traffic * (double)size);
     put_basis(row, network);
@@ -36,4 +144,9 @@ void help_mappers(FILE *stream) {
     fputs("\nMappers:\n", stream);
     for (const Mapper *mapper = MAPPERS; mapper->name; mapper++)
         help_entry(stream, mapper->name, mapper->summary);
+    fputs("\nPatterns, besides the networks of 'topocast topo --list' that have no switches:\n",
+          stream);
+    for (const Family *family = TRAFFIC_FAMILIES; family->name; family++)
+        help_entry(stream, family->form, family->summary);
+    help_entry(stream, BROADCAST_PREFIX "ALGORITHM:P", "what that broadcast sends among P ranks");
 }

@@ -1,15 +1,29 @@
-/* What map and exchange share: a mapper's placement, and its computed figures. */
+/* What the commands that place ranks share: a mapper's placement, and its computed figures. */
 #pragma once
 
+#include "bench/options.h"
 #include "bench/output/results.h"
-#include "mapping/load.h"
+#include "collectives/algorithms/algorithm.h"
 #include "mapping/mappers/mapper.h"
+
+/* As pattern_load, and also "bcast:ALGORITHM:P": what that broadcast of 1M sends among P ranks. */
+bool open_pattern(const char *source, Pattern *pattern, Error *error);
+
+/* The arcs weigh the bytes that the algorithm sends, in messages. */
+bool pattern_of_algorithm(const Algorithm *algorithm, const Task *task, Pattern *pattern,
+                          Error *error);
+
+/* Reads the seed, effort and routing. The rest of the task is left to the caller. */
+bool read_mapping_task(const Options *options, MappingTask *task, Error *error);
+
+/* From now on long searches show their progress, and Ctrl-C only ends them early. */
+Watcher *watch_searches(void);
+bool searches_were_interrupted(void);
 
 typedef struct {
     const char *mapper;
-    int *placement;
+    Solution solution;
     Loads loads; /* in messages of weight 1 */
-    Pool pool;
 } Mapping;
 
 /* Call mapping_free also after a failure. */

@@ -4,6 +4,7 @@
 #include "bench/commands/collectives.h"
 #include "bench/commands/command.h"
 #include "bench/commands/observed.h"
+#include "bench/commands/seating.h"
 #include "bench/commands/selection.h"
 #include "bench/measure/collective.h"
 #include "collectives/choice.h"
@@ -12,14 +13,25 @@
 static const char *const COLUMNS[] = {"size",  "algo",  "median_us", "vs_mpi", "routed", "counted",
                                       "timed", "bound", "limit_us",  "valid",  NULL};
 
+static const char *const MAPPED_COLUMNS[] = {"size",   "algo",   "mapper",  "median_us",
+                                             "vs_mpi", "routed", "counted", "timed",
+                                             "bound",  "valid",  NULL};
+
+/* One row of the current size: an algorithm, on the ranks as some mapper placed them. */
+typedef struct {
+    const Algorithm *asked, *running; /* they differ for auto */
+    const char *mapper;
+    Seating seating;
+} Entry;
+
 typedef struct {
     Session *session;
     Selection selection;
+    WordList mappers;
+    MappingTask mapping; /* its seed and effort */
     Task task;
     Limits limits; /* on rank 0 */
-    /* For each trial of the current size: what was asked for, and what runs. They differ for auto.
-     */
-    const Algorithm *asked[SELECTION_LIMIT], *running[SELECTION_LIMIT];
+    Entry *entries;
 } Run;
 
 static bool share_schedule(Run *run, Selected *selected, Options *options, Error *error) {
@@ -52,22 +64,33 @@ static bool resolve(const Run *run, const Algorithm *asked, const Algorithm **ru
     return true;
 }
 
-static bool add_trial(Run *run, const Selected *selected, Batch *batch, Results *results,
-                      Error *error) {
-    int index = batch->count;
-    run->asked[index] = &selected->algorithm;
-    if (!resolve(run, &selected->algorithm, &run->running[index], error))
+static bool add_trial(Run *run, const Selected *selected, const char *mapper, Batch *batch,
+                      Results *results, Error *error) {
+    Entry *entry = &run->entries[batch->count];
+    Seating *seating = &entry->seating;
+    *entry = (Entry){.asked = &selected->algorithm, .mapper = mapper};
+    if (!resolve(run, entry->asked, &entry->running, error))
         return false;
-    if (trial_collective(batch_add(batch, selected->algorithm.name), run->session,
-                         run->running[index], &run->task, error))
+    if (entry->running->kind == ALGORITHM_LIBRARY) { /* it has no tree to place */
+        if (mapper != run->mappers.word[0])
+            return true;
+        entry->mapper = "identity";
+    }
+    if (!seating_create(run->session, entry->mapper, run->mapping, entry->running, &run->task,
+                        seating, error))
+        return selected_excuse(selected, results, error);
+    if (trial_collective(batch_add(batch, entry->asked->name), &run->session->job, seating->channel,
+                         seating->comm, entry->running, &seating->task, error))
         return true;
     batch_drop_last(batch);
+    seating_free(seating);
     return selected_excuse(selected, results, error);
 }
 
 static void put_comparison(Value *row, const Run *run, const Batch *batch, const Trial *trial) {
     for (int i = 0; i < batch->count; i++) {
-        if (strcmp(run->asked[i]->name, "mpi") == 0 && batch->trials[i].valid && trial->valid) {
+        if (strcmp(run->entries[i].asked->name, "mpi") == 0 && batch->trials[i].valid &&
+            trial->valid) {
             put_real(row, "vs_mpi", trial->median / batch->trials[i].median);
             return;
         }
@@ -75,44 +98,63 @@ static void put_comparison(Value *row, const Run *run, const Batch *batch, const
     put_missing(row, "vs_mpi", NULL);
 }
 
-static bool add_rows(const Run *run, const Batch *batch, Results *results, Error *error) {
-    const Task *task = &run->task;
-    bool ok = true;
-    for (int i = 0; ok && i < batch->count; i++) {
-        Plan plan;
-        ok = plan_create(run->running[i], task, &run->limits, &plan, error);
-        if (ok) {
-            Value *row = add_algorithm_row(results, run->asked[i], run->running[i], task);
-            put_comparison(row, run, batch, &batch->trials[i]);
-            put_plan(row, &plan, task, &run->limits);
-            put_observed(results, row, batch, &batch->trials[i], limit_seconds(task, &run->limits),
-                         plan.analysis.loads.traffic, (double)task->size);
-        }
-        plan_free(&plan);
+static bool add_row(const Run *run, const Batch *batch, int index, Results *results, Error *error) {
+    const Entry *entry = &run->entries[index];
+    const Task *task = &entry->seating.task;
+    bool root_moved = task->placement[task->root] != run->task.placement[task->root];
+    Limits own = {0};
+    const Limits *limits = root_moved ? &own : &run->limits;
+    Plan plan = {0};
+    bool ok = (!root_moved || limits_find(&run->session->job, task, &own, error)) &&
+              plan_create(entry->running, task, limits, &plan, error);
+    if (ok) {
+        Value *row = add_algorithm_row(results, entry->asked, entry->running, task);
+        put_text(row, "mapper", entry->mapper);
+        put_comparison(row, run, batch, &batch->trials[index]);
+        put_plan(row, &plan, task, limits);
+        put_observed(results, row, batch, &batch->trials[index], limit_seconds(task, limits),
+                     plan.analysis.loads.traffic, (double)task->size);
     }
+    plan_free(&plan);
+    limits_free(&own);
     return ok;
 }
 
 static bool measure_size(Run *run, Results *results, Error *error) {
     Session *session = run->session;
+    int most = run->selection.count * run->mappers.count;
     Batch batch;
-    bool ok =
-        agree(session->comm,
-              batch_create(session, run->task.size, run->selection.count, &batch, error), error);
-    for (int i = 0; ok && i < run->selection.count; i++)
-        ok = add_trial(run, &run->selection.items[i], &batch, results, error);
-    ok = ok && batch_measure(&batch, error) &&
-         agree(session->comm, session->rank > 0 || add_rows(run, &batch, results, error), error) &&
-         batch_all_valid(&batch, error);
+    Pool pool = {0};
+    run->entries = POOL_ARRAY(&pool, Entry, most);
+    bool ok = agree(session->comm,
+                    batch_create(session, run->task.size, most, &batch, error) &&
+                        pool_ready(&pool, error),
+                    error);
+    for (int i = 0; ok && i < most; i++)
+        ok = add_trial(run, &run->selection.items[i / run->mappers.count],
+                       run->mappers.word[i % run->mappers.count], &batch, results, error);
+    if (ok && (ok = batch_measure(&batch, error))) {
+        for (int i = 0; ok && session->rank == 0 && i < batch.count; i++)
+            ok = add_row(run, &batch, i, results, error);
+        ok = agree(session->comm, ok, error) && batch_all_valid(&batch, error);
+    }
+    int count = batch.count;
     batch_free(&batch);
+    for (int i = 0; i < count; i++)
+        seating_free(&run->entries[i].seating);
+    pool_free(&pool);
     return ok;
 }
 
 static bool prepare(Operation operation, Options *options, Run *run, Error *error) {
     const Session *session = run->session;
     bool ok = select_algorithms(options, operation, true, &run->selection, error) &&
+              option_words(options, FLAG_MAPPER, "identity", &run->mappers, error) &&
+              read_mapping_task(options, &run->mapping, error) &&
               read_task(options, operation, &session->job, session->model, &run->task, error);
     run->task.numa = session->numa;
+    for (int i = 0; ok && session->rank == 0 && i < run->mappers.count; i++)
+        ok = mapper_check(run->mappers.word[i], error);
     for (int i = 0; ok && i < session->sizes.count; i++)
         ok = set_size(&run->task, session->sizes.size[i], error) || FAIL_IN(error, "--sizes");
     run->task.size = session->largest_size;
@@ -132,7 +174,7 @@ static bool run_operation(Operation operation, Options *options, Results *result
     Run run = {.session = &session};
     bool ok = session_open(options, &session, error) && prepare(operation, options, &run, error);
     if (ok && session.rank == 0) {
-        results->columns = COLUMNS;
+        results->columns = options->value[FLAG_MAPPER] ? MAPPED_COLUMNS : COLUMNS;
         session_describe(&session, operation_title(operation), results);
         describe_task(results, &run.task);
     }
@@ -158,8 +200,9 @@ static bool run_allgather(Options *options, Results *results, Error *error) {
     return run_operation(OPERATION_ALLGATHER, options, results, error);
 }
 
-static const Flag ROOTED_FLAGS[] = {FLAG_ALGO,  FLAG_SIZES,  FLAG_ROOT, FLAG_SEGMENT,
-                                    FLAG_RADIX, MODEL_FLAGS, RUN_FLAGS, OUTPUT_FLAGS};
+static const Flag ROOTED_FLAGS[] = {FLAG_ALGO,  FLAG_SIZES,  FLAG_ROOT,   FLAG_SEGMENT,
+                                    FLAG_RADIX, FLAG_MAPPER, FLAG_EFFORT, MODEL_FLAGS,
+                                    RUN_FLAGS,  OUTPUT_FLAGS};
 
 const Command BCAST_COMMAND = {
     .name = "bcast",
@@ -188,7 +231,8 @@ const Command ALLGATHER_COMMAND = {
     .usage = "[FLAGS]",
     .summary = "Measure all-to-all broadcasts beside MPI_Allgather; a size is one rank's block",
     .example = "topocast emulate --network ring:8 -- allgather --sizes 256K",
-    .flags = (const Flag[]){FLAG_ALGO, FLAG_SIZES, MODEL_FLAGS, RUN_FLAGS, OUTPUT_FLAGS},
+    .flags = (const Flag[]){FLAG_ALGO, FLAG_SIZES, FLAG_MAPPER, FLAG_EFFORT, MODEL_FLAGS, RUN_FLAGS,
+                            OUTPUT_FLAGS},
     .uses_mpi = true,
     .run = run_allgather,
     .more_help = help_allgathers,

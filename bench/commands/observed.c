@@ -8,7 +8,7 @@
 enum { COUNTABLE_SIZE = 16 << 10 };
 
 /* Shares of the time beyond which the processors, not the links, are the bottleneck. */
-#define BUSY_MACHINE 0.6
+#define BUSY_MACHINE 0.85
 #define SLOW_REFERENCE 1.25
 
 static const char *why_uncounted(const Batch *batch, const Trial *trial) {

@@ -104,38 +104,39 @@ static bool sends_within_host(const Schedule *part, const Task *task) {
     return false;
 }
 
-static bool use_schedule(Trial *trial, const Session *session, const Algorithm *algorithm,
+static bool use_schedule(Trial *trial, const Job *job, Channel channel, const Algorithm *algorithm,
                          Context *context, Error *error) {
     const Task *task = context->task;
     Schedule part;
-    bool ok = agree(session->comm, algorithm_schedule(algorithm, task, session->rank, &part, error),
+    bool ok = agree(context->comm, algorithm_schedule(algorithm, task, context->rank, &part, error),
                     error);
-    bool shares = ok && part.shares_memory && task->size <= SHARED_LIMIT &&
-                  job_hosts(&session->job) < task->ranks;
+    bool shares =
+        ok && part.shares_memory && task->size <= SHARED_LIMIT && job_hosts(job) < task->ranks;
     if (shares) {
-        context->shared = shared_open(session->comm, task->placement[session->rank],
+        context->shared = shared_open(context->comm, task->placement[context->rank],
                                       sends_within_host(&part, task) ? task->size : 0);
         trial->release = release_shared;
     }
-    ok = ok && agree(session->comm,
-                     trial_schedule(trial, &part, task, session->channel,
-                                    shares ? &context->shared : NULL, error),
-                     error);
+    ok = ok &&
+         agree(context->comm,
+               trial_schedule(trial, &part, task, channel, shares ? &context->shared : NULL, error),
+               error);
     schedule_free(&part);
     return ok;
 }
 
-bool trial_collective(Trial *trial, const Session *session, const Algorithm *algorithm,
-                      const Task *task, Error *error) {
+bool trial_collective(Trial *trial, const Job *job, Channel channel, MPI_Comm comm,
+                      const Algorithm *algorithm, const Task *task, Error *error) {
+    int rank;
+    MPI_Comm_rank(comm, &rank);
     bool is_library = algorithm->kind == ALGORITHM_LIBRARY;
     Context *context = trial->context = pool_copy(
-        &trial->pool, &(Context){.task = task, .rank = session->rank, .comm = session->comm}, 1,
-        sizeof *context);
-    if (!agree(session->comm,
+        &trial->pool, &(Context){.task = task, .rank = rank, .comm = comm}, 1, sizeof *context);
+    if (!agree(comm,
                pool_ready(&trial->pool, error) &&
-                   add_regions(trial, task, session->rank, !is_library, error),
+                   add_regions(trial, task, rank, !is_library, error),
                error))
         return false;
     return is_library ? use_library(trial, algorithm, context, error)
-                      : use_schedule(trial, session, algorithm, context, error);
+                      : use_schedule(trial, job, channel, algorithm, context, error);
 }

@@ -1,27 +1,36 @@
 /* Mappers place a pattern's ranks in a job's slots. */
 #pragma once
 
-#include "mapping/bounds.h"
+#include "mapping/task.h"
 
-typedef struct {
-    const Pattern *pattern;
-    const Job *job; /* has as many ranks as the pattern */
-    const Bounds *bounds;
-    uint64_t seed;
-} MappingTask;
-
-/* Fills the placement. The same task always gives the same one. */
-typedef bool MapFunction(const MappingTask *task, int *placement, Error *error);
+/* Fills solution->placement. The same task always gives the same one. An ERROR_INPUT means that
+ * the mapper does not apply, and says why. */
+typedef bool MapFunction(const MappingTask *task, Solution *solution, Error *error);
 
 typedef struct {
     const char *name, *summary;
     MapFunction *map;
+    bool improves; /* it starts from the solution that it is given, which must be scored */
 } Mapper;
 
-/* Ends with an entry that has no name. */
+/* In the order that `best` tries them. Ends with an entry that has no name. */
 extern const Mapper MAPPERS[];
 
-/* Runs the mapper of this name, or reads the placement file at this path. */
-bool mapper_run(const char *name, const MappingTask *task, int *placement, Error *error);
+/* Refuses a name that is neither a mapper's nor a file's. */
+bool mapper_check(const char *name, Error *error);
 
-MapFunction map_identity, map_block, map_cyclic, map_random, map_best;
+/* Runs the mapper of this name, or reads the placement file at this path; finds paths if the
+ * routing is free; and scores the solution into `loads`. */
+bool mapper_run(const char *name, const MappingTask *task, Solution *solution, Loads *loads,
+                Error *error);
+
+MapFunction map_identity, map_block, map_cyclic, map_random;
+MapFunction map_snake, map_folded, map_gray, map_tile, map_split;
+MapFunction map_greedy, map_bisect, map_scotch, map_search, map_exact, map_best;
+
+/* Keeps the placement, and chooses its paths under free routing. */
+MapFunction route_freely;
+
+/* Lists a host for each rank, filling slots along the network: as a snake on a grid, and otherwise
+ * in the order of network_dissect. */
+bool slots_in_network_order(const Job *job, int *hosts, Error *error);

@@ -4,14 +4,16 @@
 #include "base/random.h"
 #include "mapping/mappers/mapper.h"
 
-bool map_identity(const MappingTask *task, int *placement, Error *error) {
+bool map_identity(const MappingTask *task, Solution *solution, Error *error) {
     (void)error;
+    int *placement = solution->placement;
     memcpy(placement, task->job->identity, (size_t)task->job->ranks * sizeof *placement);
     return true;
 }
 
-bool map_block(const MappingTask *task, int *placement, Error *error) {
+bool map_block(const MappingTask *task, Solution *solution, Error *error) {
     (void)error;
+    int *placement = solution->placement;
     const Job *job = task->job;
     for (int host = 0, rank = 0; rank < job->ranks; host++)
         for (int slot = 0; slot < job->slots[host] && rank < job->ranks; slot++)
@@ -19,8 +21,9 @@ bool map_block(const MappingTask *task, int *placement, Error *error) {
     return true;
 }
 
-bool map_cyclic(const MappingTask *task, int *placement, Error *error) {
+bool map_cyclic(const MappingTask *task, Solution *solution, Error *error) {
     (void)error;
+    int *placement = solution->placement;
     const Job *job = task->job;
     int rank = 0;
     for (int host = 0; host < job->network->hosts && rank < job->ranks; host++)
@@ -35,8 +38,9 @@ bool map_cyclic(const MappingTask *task, int *placement, Error *error) {
 }
 
 /* Draws the slots to use in one pass (Knuth's selection sampling), then shuffles them. */
-bool map_random(const MappingTask *task, int *placement, Error *error) {
+bool map_random(const MappingTask *task, Solution *solution, Error *error) {
     (void)error;
+    int *placement = solution->placement;
     const Job *job = task->job;
     Random random = {task->seed};
     int64_t left = job->slot_count;

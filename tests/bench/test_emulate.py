@@ -35,7 +35,7 @@ def test_a_torus_exchange_is_counted_as_routed(network, routed):
 def test_a_placement_really_moves_the_ranks():
     found = rows("emulate --network leafspine:2x2x2 --ranks-per-host 4 --rate 400mbit", TORUS,
                  "--mapper cyclic,random --communicator all --method all")
-    assert len(found) == 8
+    assert len(found) == 12
     for result in found:
         assert_counted_as_routed(result)
 
@@ -158,3 +158,12 @@ def test_the_companions_are_counted_as_routed(command):
                        "--repetitions 2 --links"):
         assert_counted_as_routed(result)
         assert result["routed"] >= result["bound"] > 0
+
+
+def test_a_mapped_broadcast_is_counted_as_routed():
+    plain, mapped, library = rows(
+        "emulate --network ring:8 --rate 400mbit -- bcast --algo binary,mpi --mapper identity,best",
+        "--sizes 1M --repetitions 2 --links")
+    assert (mapped["mapper"], library["mapper"]) == ("best", "identity")
+    assert mapped["routed"] == 1 < plain["routed"]
+    assert_counted_as_routed(mapped)

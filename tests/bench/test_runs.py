@@ -27,8 +27,9 @@ def test_every_broadcast_delivers(ranks, ports):
 
 
 @pytest.mark.parametrize("pattern, ranks, kinds", [
-    ("torus:2x2", 4, 2), ("torus:1x3", 3, 2), ("torus:2x1x3", 6, 2), ("ring:2", 2, 2),
-    ("mesh:4x2", 8, 2), ("torus:3x4", 12, 2), ("complete:5", 5, 1)])
+    ("torus:2x2", 4, 3), ("torus:1x3", 3, 3), ("torus:2x1x3", 6, 3), ("ring:2", 2, 3),
+    ("mesh:4x2", 8, 3), ("torus:3x4", 12, 3), ("complete:5", 5, 2), ("transpose:2", 4, 2),
+    ("bcast:scatter-ring:5", 5, 1)])
 def test_every_kind_of_exchange_delivers(pattern, ranks, kinds):
     found = rows("exchange --communicator all --method all --mapper identity,random", QUICK,
                  f"--sizes 0,1,100003 --pattern {pattern} --network linear:{ranks}", ranks=ranks)

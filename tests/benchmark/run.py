@@ -5,6 +5,7 @@ Run it on an idle machine. The exit status is 1 if a target is missed.
 import sys
 
 import collectives
+import mapping
 import networks
 
 GROUPS = {
@@ -16,6 +17,10 @@ GROUPS = {
     "scale": collectives.scale,
     "distances": networks.distances,
     "networks": networks.large_networks,
+    "grids": mapping.grids,
+    "irregular": mapping.irregular,
+    "mapping-scale": mapping.scale,
+    "gain": mapping.gain,
 }
 
 

@@ -4,27 +4,26 @@
 #include "mapping/mappers/mapper.h"
 #include "tests/support/unit.h"
 
-static double routed(const Pattern *pattern, const Network *network, const int *placement) {
+static double routed(const Pattern *pattern, Loads *loads, const int *placement) {
     Error error;
-    Loads loads;
-    SUCCEEDS(loads_create(network, &loads, &error) &&
-             loads_add_pattern(&loads, pattern, placement, &error));
-    double result = congestion(network, loads.traffic, NULL);
-    loads_free(&loads);
-    return result;
+    loads_clear(loads);
+    for (const Edge *arc = pattern->arcs.items; arc < pattern->arcs.items + pattern->arcs.count;
+         arc++)
+        SUCCEEDS(loads_add(loads, placement[arc->from], placement[arc->to], arc->weight, &error));
+    return congestion(loads->router.network, loads->traffic, NULL);
 }
 
 /* The least congestion over every way to place the ranks from `rank` on. */
-static double optimum(const Pattern *pattern, Job *job, int *placement, int rank) {
+static double optimum(const Pattern *pattern, Job *job, Loads *loads, int *placement, int rank) {
     if (rank == job->ranks)
-        return routed(pattern, job->network, placement);
+        return routed(pattern, loads, placement);
     double least = INFINITY;
     for (int host = 0; host < job->network->hosts; host++) {
         if (job->slots[host] == 0)
             continue;
         placement[rank] = host;
         job->slots[host]--;
-        least = fmin(least, optimum(pattern, job, placement, rank + 1));
+        least = fmin(least, optimum(pattern, job, loads, placement, rank + 1));
         job->slots[host]++;
     }
     return least;
@@ -44,7 +43,49 @@ static Pattern random_pattern(Random *random, int ranks, int trial) {
     return pattern;
 }
 
-TEST(no_bound_is_above_the_best_placement_and_no_mapper_overfills) {
+static void require_paths_join_their_hosts(const MappingTask *task, const Solution *solution,
+                                           Router *router) {
+    const Network *network = task->job->network;
+    for (int64_t arc = 0; arc < task->pattern->arcs.count; arc++) {
+        Error error;
+        int hops, node = solution->placement[task->pattern->arcs.items[arc].from];
+        SUCCEEDS(solution_route(task, solution, arc, router, &hops, &error));
+        for (int hop = 0; hop < hops; node = direction_head(&network->graph, router->path[hop++]))
+            assert_true(direction_tail(&network->graph, router->path[hop]) == node &&
+                        (hop == 0 || node >= network_first_relay(network)));
+        assert_int_equal(node, solution->placement[task->pattern->arcs.items[arc].to]);
+    }
+}
+
+static void require_sound_mappers(const MappingTask *task, Loads *loads, double best, int trial) {
+    for (const Mapper *mapper = MAPPERS; mapper->name; mapper++) {
+        Error error;
+        Solution solution;
+        int used[8] = {0};
+        SUCCEEDS(solution_create(task, &solution, &error));
+        if (mapper_run(mapper->name, task, &solution, loads, &error)) {
+            for (int rank = 0; rank < task->job->ranks; rank++)
+                REQUIRE(++used[solution.placement[rank]] <=
+                            task->job->slots[solution.placement[rank]],
+                        "trial %d: %s", trial, mapper->name);
+            require_paths_join_their_hosts(task, &solution, &loads->router);
+            REQUIRE(solution.congestion >= task->bounds->best - 1e-9,
+                    "trial %d: %s beats the bound", trial, mapper->name);
+            if (task->routing == ROUTING_FIXED &&
+                (mapper->map == map_best || mapper->map == map_exact))
+                REQUIRE(fabs(solution.congestion - best) < 1e-6, "trial %d: %s gives %g, not %g",
+                        trial, mapper->name, solution.congestion, best);
+        } else {
+            REQUIRE(error.kind == ERROR_INPUT &&
+                        (strstr(error.message, "is a grid") || strstr(error.message, "fixed") ||
+                         strstr(error.message, "lacks")),
+                    "%s", error.message);
+        }
+        solution_free(&solution);
+    }
+}
+
+TEST(bounds_and_mappers_hold_against_every_placement) {
     Random random = {5};
     int tight = 0, trials = 400;
     for (int trial = 0; trial < trials; trial++) {
@@ -56,26 +97,20 @@ TEST(no_bound_is_above_the_best_placement_and_no_mapper_overfills) {
         Pattern pattern = random_pattern(&random, ranks, trial);
         Job job;
         Bounds bounds;
+        Loads loads;
         SUCCEEDS(job_fill(&network, ranks, per_host, trial % 17 < 8, &job, &error) &&
-                 bounds_compute(&pattern, &job, &bounds, &error));
-        double best = optimum(&pattern, &job, placement, 0);
+                 bounds_compute(&pattern, &job, &bounds, &error) &&
+                 loads_create(&network, &loads, &error));
+        double best = optimum(&pattern, &job, &loads, placement, 0);
         REQUIRE(bounds.best <= best + 1e-9, "trial %d: the %s bound %g is above %g", trial,
                 bounds.best_name, bounds.best, best);
         assert_true(bounds.no_bisection || bounds.bisection <= bounds.best);
         tight += best > 0 && bounds.best > best - 1e-9;
-
-        for (const Mapper *mapper = MAPPERS; mapper->name; mapper++) {
-            int used[8] = {0};
-            SUCCEEDS(mapper_run(mapper->name,
-                                &(MappingTask){&pattern, &job, &bounds, .seed = (uint64_t)trial},
-                                placement, &error));
-            for (int rank = 0; rank < ranks; rank++)
-                REQUIRE(++used[placement[rank]] <= job.slots[placement[rank]], "trial %d: %s",
-                        trial, mapper->name);
-            if (mapper->map == map_best)
-                assert_true(routed(&pattern, &network, placement) <=
-                            routed(&pattern, &network, job.identity));
-        }
+        require_sound_mappers(&(MappingTask){&pattern, &job, &bounds, (uint64_t)trial, 0.01,
+                                             trial % 19 < 5 ? ROUTING_FREE : ROUTING_FIXED, NULL},
+                              &loads, best, trial);
+        loads_free(&loads);
+        bounds_free(&bounds);
         job_free(&job);
         pattern_free(&pattern);
         network_free(&network);

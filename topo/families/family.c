@@ -43,10 +43,10 @@ const Family FAMILIES[] = {
     {0},
 };
 
-const Family *family_find(const char *spec) {
+const Family *family_find_in(const Family *families, const char *spec) {
     spec = skip_blanks(spec);
     size_t length = strcspn(spec, ": ");
-    for (const Family *family = FAMILIES; family->name; family++)
+    for (const Family *family = families; family->name; family++)
         if (strlen(family->name) == length && strncasecmp(spec, family->name, length) == 0)
             return family;
     return NULL;
@@ -76,8 +76,8 @@ static bool read_parameters(const char *text, int least, Parameters *parameters)
     }
 }
 
-bool family_build(const char *spec, Draft *draft, Error *error) {
-    const Family *family = family_find(spec);
+bool family_build(const Family *family, const char *spec, Draft *draft, Error *error) {
+
     const char *colon = strchr(spec, ':');
     Parameters parameters = {0};
     bool well_formed = !colon || read_parameters(colon + 1, family->least, &parameters);

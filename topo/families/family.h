@@ -25,8 +25,8 @@ typedef struct {
 extern const Family FAMILIES[];
 
 /* The family that `spec` names, in any letter case, or NULL. */
-const Family *family_find(const char *spec);
-bool family_build(const char *spec, Draft *draft, Error *error);
+const Family *family_find_in(const Family *families, const char *spec);
+bool family_build(const Family *family, const char *spec, Draft *draft, Error *error);
 
 FamilyBuilder build_mesh, build_torus, build_generalized_hypercube, build_hypercube;
 FamilyBuilder build_leafspine, build_fattree, build_clos;

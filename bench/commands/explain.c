@@ -1,0 +1,87 @@
+#include "bench/commands/explain.h"
+
+enum { BUSIEST_SHOWN = 3, LINE_LIMIT = 64 /* of each list in a table; JSON has them all */ };
+
+static bool has_room(const Results *results, int *lines) {
+    return results->style != STYLE_TABLE || ++*lines <= LINE_LIMIT;
+}
+
+static void put_arc(Value *item, const Network *network, const Edge *arc, const int *placement) {
+    put_integer(item, "from_rank", arc->from);
+    put_integer(item, "to_rank", arc->to);
+    put_text(item, "from", network_node_name(network, placement[arc->from]).text);
+    put_text(item, "to", network_node_name(network, placement[arc->to]).text);
+    put_real(item, "weight", arc->weight);
+}
+
+/* Returns the longer of the two lists. */
+static int put_cut(const Results *results, Value *row, const int *placement,
+                   const MappingTask *task) {
+    const Network *network = task->job->network;
+    const Graph *graph = &network->graph;
+    const bool *inside = task->bounds->cut.inside;
+    Value *links = put_list(row, "cut_links"), *arcs = put_list(row, "crossing_arcs");
+    int link_lines = 0, arc_lines = 0;
+    for (int d = 0; inside && d < network_directions(network); d++) {
+        if (!inside[direction_tail(graph, d)] || inside[direction_head(graph, d)] ||
+            !has_room(results, &link_lines))
+            continue;
+        Value *link = put_object(links, NULL);
+        put_text(link, "link", network_direction_name(network, d).text);
+        put_real(link, "capacity", direction_weight(graph, d));
+    }
+    const EdgeVector *all = &task->pattern->arcs;
+    for (const Edge *arc = all->items; inside && arc < all->items + all->count; arc++)
+        if (inside[placement[arc->from]] && !inside[placement[arc->to]] &&
+            has_room(results, &arc_lines))
+            put_arc(put_object(arcs, NULL), network, arc, placement);
+    return link_lines > arc_lines ? link_lines : arc_lines;
+}
+
+static Label route_label(const Router *router, int hops) {
+    const Network *network = router->network;
+    Label label = network_node_name(network, direction_tail(&network->graph, router->path[0]));
+    for (int hop = 0; hop < hops; hop++)
+        label = label_format(
+            "%s > %s", label.text,
+            network_node_name(network, direction_head(&network->graph, router->path[hop])).text);
+    return label;
+}
+
+bool put_explanation(Results *results, Value *row, Mapping *mapping, const MappingTask *task,
+                     Error *error) {
+    const Network *network = task->job->network;
+    put_text(row, "argument", task->bounds->argument.text);
+    results_note(results, "The %s bound: %s", task->bounds->best_name, task->bounds->argument.text);
+    int cut_lines = put_cut(results, row, mapping->solution.placement, task), lines = 0, busiest;
+
+    Pool pool = {0};
+    double *traffic =
+        pool_copy(&pool, mapping->loads.traffic, network_directions(network), sizeof *traffic);
+    Router *router = &mapping->loads.router;
+    Value *routes = put_list(row, "busiest_routes");
+    bool ok = pool_ready(&pool, error);
+    for (int shown = 0; ok && shown < BUSIEST_SHOWN; shown++) {
+        double load = congestion(network, traffic, &busiest);
+        for (int64_t arc = 0; ok && busiest >= 0 && arc < task->pattern->arcs.count; arc++) {
+            int hops = 0, hop = 0;
+            ok = solution_route(task, &mapping->solution, arc, router, &hops, error);
+            while (hop < hops && router->path[hop] != busiest)
+                hop++;
+            if (hop >= hops || !has_room(results, &lines))
+                continue;
+            Value *item = put_object(routes, NULL);
+            put_text(item, "link", network_direction_name(network, busiest).text);
+            put_real(item, "load", load);
+            put_arc(item, network, &task->pattern->arcs.items[arc], mapping->solution.placement);
+            put_text(item, "route", route_label(router, hops).text);
+        }
+        if (busiest >= 0)
+            traffic[busiest] = 0;
+    }
+    if (lines > LINE_LIMIT || cut_lines > LINE_LIMIT)
+        results_note(results, "Lists stop after %d lines; --format json has them whole.",
+                     LINE_LIMIT);
+    pool_free(&pool);
+    return ok;
+}

@@ -1,0 +1,251 @@
+/* The structured mappers, which are all one scheme.
+ *
+ * Each coordinate of the pattern's grid is written in digits of prime radix. The digits are dealt
+ * to the dimensions of the slots, and read there as coordinates again. Writing and reading can be
+ * reflected, as in a Gray code, so that a step in the pattern changes one digit by one.
+ *
+ * The slots of a whole grid have its dimensions, after one for the slots of a host. Any others lie
+ * along one line, in the network's order.
+ */
+#include <math.h>
+
+#include "base/random.h"
+#include "mapping/mappers/mapper.h"
+#include "mapping/shape.h"
+
+enum {
+    DIGIT_LIMIT = 24,
+    AXIS_LIMIT = DIMENSION_LIMIT + 1,
+    PATIENCE = 8 /* fruitless changes per digit */
+};
+
+#define EFFORT 4e8 /* links crossed, over all the arrangements scored */
+#define SCORE_LIMIT 4000
+
+typedef struct {
+    int count;
+    int radix[DIGIT_LIMIT],
+        source[DIGIT_LIMIT]; /* by digit, least significant first in each dimension */
+    int order[DIGIT_LIMIT];  /* the digits as read, least significant first */
+    bool fold[AXIS_LIMIT], reflect_source[AXIS_LIMIT], reflect_target[AXIS_LIMIT];
+} Arrangement;
+
+typedef struct {
+    Shape shape;
+    int axes, side[AXIS_LIMIT]; /* of the slots */
+    int *host_at;
+} Frame;
+
+static bool fills_grid(const Job *job) {
+    for (int host = 0; host < job->network->hosts; host++)
+        if (job->slots[host] != job->slots[0])
+            return false;
+    return job->network->grid.kind != GRID_NONE && job->slot_count == job->ranks;
+}
+
+static bool frame_create(const MappingTask *task, bool as_line, Frame *frame, Error *error) {
+    const Job *job = task->job;
+    *frame = (Frame){.axes = 1, .side = {job->ranks}};
+    if (!shape_find(task->pattern, &frame->shape, error))
+        return false;
+    if (frame->shape.grid.kind == GRID_NONE)
+        return FAIL_INPUT(error, "it needs a pattern that is a grid");
+    frame->host_at = POOL_ARRAY(&frame->shape.pool, int, job->ranks);
+    if (!pool_ready(&frame->shape.pool, error))
+        return false;
+    if (as_line || !fills_grid(job))
+        return slots_in_network_order(job, frame->host_at, error);
+    frame->side[0] = job->slots[0];
+    for (int d = 0; d < job->network->grid.dimensions; d++)
+        frame->side[frame->axes++] = job->network->grid.side[d];
+    for (int slot = 0; slot < job->ranks; slot++)
+        frame->host_at[slot] = slot / job->slots[0];
+    return true;
+}
+
+/* Deals the digits to the slots' dimensions in turn. To `tile`, the first of those takes each digit
+ * from the pattern's dimension in which the block is still shortest. */
+static Arrangement arrange(const Frame *frame, bool reflect, bool tile) {
+    const Grid *grid = &frame->shape.grid;
+    Arrangement a = {0};
+    int block[AXIS_LIMIT] = {0}, dealt = 0;
+    bool used[DIGIT_LIMIT] = {0};
+    for (int d = 0; d < grid->dimensions; d++) {
+        block[d] = 1;
+        for (int rest = grid->side[d], prime = 2; rest > 1; prime++)
+            for (; rest % prime == 0; rest /= prime, a.count++) {
+                a.radix[a.count] = prime;
+                a.source[a.count] = d;
+            }
+    }
+    for (int axis = 0; axis < AXIS_LIMIT; axis++)
+        a.reflect_source[axis] = a.reflect_target[axis] = reflect;
+    for (int axis = 0; axis < frame->axes; axis++) {
+        for (int rest = frame->side[axis], best; rest > 1; rest /= a.radix[best]) {
+            best = -1;
+            for (int digit = 0; digit < a.count; digit++)
+                if (!used[digit] && rest % a.radix[digit] == 0 &&
+                    (best < 0 ||
+                     (tile && axis == 0 && block[a.source[digit]] < block[a.source[best]])))
+                    best = digit;
+            if (best < 0)
+                return a; /* not reached: both grids have the same prime factors */
+            used[a.order[dealt++] = best] = true;
+            block[a.source[best]] *= a.radix[best];
+        }
+    }
+    return a;
+}
+
+static void place(const Frame *frame, const Arrangement *a, int ranks, int *placement) {
+    const Grid *grid = &frame->shape.grid;
+    for (int point = 0; point < ranks; point++) {
+        int value[DIGIT_LIMIT] = {0}, slot = 0;
+        for (int d = grid->dimensions - 1, digit = a->count - 1, stride = ranks; d >= 0; d--) {
+            int size = grid->side[d], c = point / (stride /= size) % size;
+            if (a->fold[d])
+                c = 2 * c < size ? 2 * c : 2 * (size - 1 - c) + 1;
+            for (; size > 1; digit--) {
+                size /= a->radix[digit];
+                value[digit] = c / size;
+                c = a->reflect_source[d] && value[digit] % 2 ? size - 1 - c % size : c % size;
+            }
+        }
+        for (int axis = 0, next = 0, stride = 1; axis < frame->axes;
+             stride *= frame->side[axis++]) {
+            int c = 0;
+            for (int size = 1; size < frame->side[axis]; size *= a->radix[a->order[next++]]) {
+                int digit = value[a->order[next]];
+                c = digit * size + (a->reflect_target[axis] && digit % 2 ? size - 1 - c : c);
+            }
+            slot += c * stride;
+        }
+        placement[frame->shape.rank_at[point]] = frame->host_at[slot];
+    }
+}
+
+typedef enum { SNAKE, FOLDED, GRAY, TILE } Style;
+
+static bool map_in_style(Style style, const MappingTask *task, Solution *solution, Error *error) {
+    Frame frame;
+    bool ok = frame_create(task, style == SNAKE, &frame, error);
+    if (ok) {
+        Arrangement arrangement = arrange(&frame, style == SNAKE || style == GRAY, style == TILE);
+        for (int d = 0; d < frame.shape.grid.dimensions; d++)
+            arrangement.fold[d] = style == FOLDED && grid_wraps(&frame.shape.grid, d);
+        place(&frame, &arrangement, task->job->ranks, solution->placement);
+    }
+    shape_free(&frame.shape);
+    return ok;
+}
+
+bool map_snake(const MappingTask *task, Solution *solution, Error *error) {
+    return map_in_style(SNAKE, task, solution, error);
+}
+
+bool map_folded(const MappingTask *task, Solution *solution, Error *error) {
+    return map_in_style(FOLDED, task, solution, error);
+}
+
+bool map_gray(const MappingTask *task, Solution *solution, Error *error) {
+    return map_in_style(GRAY, task, solution, error);
+}
+
+bool map_tile(const MappingTask *task, Solution *solution, Error *error) {
+    return map_in_style(TILE, task, solution, error);
+}
+
+/* Whether the digits, in the order read, still fill each dimension of the slots exactly. */
+static bool fits(const Frame *frame, const Arrangement *a) {
+    for (int axis = 0, next = 0; axis < frame->axes; axis++) {
+        int size = 1;
+        while (size < frame->side[axis])
+            size *= a->radix[a->order[next++]];
+        if (size != frame->side[axis])
+            return false;
+    }
+    return true;
+}
+
+static void swap(int *a, int *b) {
+    int kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+/* Swaps two digits as they are read or as they are written, moves one, or turns a switch. */
+static Arrangement changed(const Frame *frame, Arrangement a, Random *random) {
+    Arrangement before = a;
+    int i = random_below(random, a.count), j = random_below(random, a.count),
+        kind = random_below(random, 10);
+    bool *switches[] = {&a.fold[a.source[i]], &a.reflect_source[a.source[i]],
+                        &a.reflect_target[random_below(random, frame->axes)]};
+    if (kind < COUNT_OF(switches))
+        *switches[kind] = !*switches[kind];
+    else if (kind == 3 && a.source[i] == a.source[j] && a.radix[i] != a.radix[j])
+        swap(&a.radix[i], &a.radix[j]);
+    else if (kind < 7)
+        swap(&a.order[i], &a.order[j]);
+    else
+        for (int step = i < j ? 1 : -1; i != j; i += step)
+            swap(&a.order[i], &a.order[i + step]);
+    return fits(frame, &a) ? a : before;
+}
+
+/* Unlike the congestion itself, this falls with every busy link that is relieved. */
+static double strain(const Network *network, const Loads *loads) {
+    double total = 0;
+    for (int direction = 0; direction < network_directions(network); direction++) {
+        double load = loads->traffic[direction] / direction_weight(&network->graph, direction);
+        total += load * load * load;
+    }
+    return total;
+}
+
+/* Climbs from the Gray code, from the tiling, and then from random arrangements. */
+static bool climb(const MappingTask *task, const Frame *frame, Solution *best, Solution *trial,
+                  Loads *loads, Error *error) {
+    Random random = {task->seed};
+    Arrangement current = arrange(frame, true, false);
+    double least = INFINITY, budget = EFFORT * task->effort;
+    for (int scored = 0, idle = 0, restarts = 0;
+         scored == 0 || (budget > 0 && scored < SCORE_LIMIT * task->effort && current.count > 0);
+         scored++) {
+        if (idle > PATIENCE * current.count) {
+            current = arrange(frame, true, ++restarts % 2);
+            for (int i = 0; restarts > 1 && i < current.count; i++)
+                current = changed(frame, current, &random);
+            least = INFINITY;
+        }
+        Arrangement next = isinf(least) ? current : changed(frame, current, &random);
+        place(frame, &next, task->job->ranks, trial->placement);
+        if (!solution_score(task, trial, loads, error))
+            return false;
+        budget -= (double)loads->hops + 10 * (double)task->pattern->arcs.count +
+                  network_directions(task->job->network);
+        double value = strain(task->job->network, loads);
+        idle = value < least ? 0 : idle + 1;
+        if (value <= least)
+            current = next;
+        least = fmin(least, value);
+        if (scored == 0 || solution_beats(trial, best))
+            solution_copy(task, trial, best);
+        if (!task_goes_on(task, "split", best->congestion))
+            break;
+    }
+    return true;
+}
+
+bool map_split(const MappingTask *task, Solution *solution, Error *error) {
+    Frame frame;
+    Solution trial = {0};
+    Loads loads = {0};
+    bool ok = frame_create(task, false, &frame, error) && solution_create(task, &trial, error) &&
+              loads_create(task->job->network, &loads, error);
+    trial.mapper = solution->mapper;
+    ok = ok && climb(task, &frame, solution, &trial, &loads, error);
+    loads_free(&loads);
+    solution_free(&trial);
+    shape_free(&frame.shape);
+    return ok;
+}

@@ -1,0 +1,103 @@
+/* Branch and bound over all placements, under fixed routing. Ranks are placed one at a time, each
+ * joined to as many earlier ones as can be, and a branch ends once a link is as busy as the best
+ * placement's busiest. If the search finishes, that placement is proven optimal. */
+#include <math.h>
+#include <string.h>
+
+#include "base/heap.h"
+#include "mapping/mappers/mapper.h"
+
+enum { RANK_REACH = 24 }; /* no search of more ranks ends */
+#define EFFORT 1e8
+
+typedef struct {
+    const MappingTask *task;
+    Solution *best;
+    Loads loads;
+    int order[RANK_REACH], host[RANK_REACH];
+    double weight[RANK_REACH][RANK_REACH];
+    int *taken;
+    double steps_left;
+} Search;
+
+/* Adds or removes the arcs between a rank and those before it, and returns their busiest link. */
+static double shift_arcs(Search *s, int depth, double sign) {
+    const Graph *graph = &s->task->job->network->graph;
+    double most = 0;
+    for (int arc = 0; arc < 2 * depth; arc++) {
+        int from = s->order[arc % 2 ? depth : arc / 2], to = s->order[arc % 2 ? arc / 2 : depth];
+        int hops =
+            s->weight[from][to] > 0 ? router_path(&s->loads.router, s->host[from], s->host[to]) : 0;
+        if (hops < 0)
+            most = INFINITY;
+        for (int hop = 0; hop < hops; hop++) {
+            int direction = s->loads.router.path[hop];
+            most = fmax(most, (s->loads.traffic[direction] += sign * s->weight[from][to]) /
+                                  direction_weight(graph, direction));
+        }
+        s->steps_left -= 2 + hops;
+    }
+    return most;
+}
+
+/* Returns false if it had to stop before the end. */
+static bool explore(Search *s, int depth, double most) {
+    const Job *job = s->task->job;
+    if (depth == job->ranks) {
+        memcpy(s->best->placement, s->host, (size_t)job->ranks * sizeof(int));
+        s->best->congestion = most;
+        return true;
+    }
+    for (int host = 0; host < job->network->hosts && most < s->best->congestion * (1 - 1e-9);
+         host++) {
+        if (--s->steps_left < 0 ||
+            (depth < 4 && !task_goes_on(s->task, "exact", s->best->congestion)))
+            return false;
+        if (s->taken[host] == job->slots[host])
+            continue;
+        s->taken[s->host[s->order[depth]] = host]++;
+        double reached = fmax(most, shift_arcs(s, depth, 1));
+        bool finished =
+            reached >= s->best->congestion * (1 - 1e-9) || explore(s, depth + 1, reached);
+        shift_arcs(s, depth, -1);
+        s->taken[host]--;
+        if (!finished)
+            return false;
+    }
+    return true;
+}
+
+static void order_ranks(Search *s, Heap *pull) {
+    int ranks = s->task->job->ranks;
+    for (int rank = 0; rank < ranks; rank++)
+        heap_set(pull, rank, 0);
+    for (int depth = 0; depth < ranks; depth++) {
+        int placed = s->order[depth] = heap_pop(pull);
+        for (int rank = 0; rank < ranks; rank++)
+            if (heap_holds(pull, rank))
+                heap_set(pull, rank,
+                         pull->key[rank] + s->weight[rank][placed] + s->weight[placed][rank]);
+    }
+}
+
+bool map_exact(const MappingTask *task, Solution *solution, Error *error) {
+    if (task->routing != ROUTING_FIXED)
+        return FAIL_INPUT(error, "it searches placements only, so it needs --routing fixed");
+    if (task->job->ranks > RANK_REACH)
+        return FAIL_LIMIT(error, "it is for at most %d ranks", RANK_REACH);
+    Search search = {.task = task, .best = solution, .steps_left = EFFORT * task->effort};
+    for (const Edge *arc = task->pattern->arcs.items;
+         arc < task->pattern->arcs.items + task->pattern->arcs.count; arc++)
+        search.weight[arc->from][arc->to] = arc->weight;
+    Pool pool = {0};
+    search.taken = POOL_ARRAY(&pool, int, task->job->network->hosts);
+    Heap pull = heap_create(&pool, task->job->ranks);
+    bool ok = pool_ready(&pool, error) && loads_create(task->job->network, &search.loads, error);
+    if (ok) {
+        order_ranks(&search, &pull);
+        solution->proven = explore(&search, 0, 0);
+    }
+    loads_free(&search.loads);
+    pool_free(&pool);
+    return ok;
+}

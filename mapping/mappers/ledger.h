@@ -1,0 +1,38 @@
+/* Link loads that a local search changes on trial, and then keeps or drops.
+ *
+ * The busiest link alone gives a search nothing to follow, so each direction has a strain: a little
+ * for any load, which stands for hop-bytes, and much more for load near the record to beat. Loads
+ * are in units of the mean arc, so that one temperature suits any pattern. */
+#pragma once
+
+#include "base/heap.h"
+#include "mapping/task.h"
+
+typedef struct {
+    const Network *network;
+    double *load, *change, *per_capacity; /* by direction */
+    int *touched, touched_count;
+    bool *is_touched;
+    double record, threshold;
+    int at_record; /* directions whose load is not below the record */
+    double steps;
+    Heap heap; /* these two serve ledger_cheapest_path */
+    int *arrival;
+} Ledger;
+
+/* It lives in the pool; check the pool before use. */
+Ledger ledger_create(Pool *pool, const Network *network);
+
+/* On trial: adds `forth` along a path, and `back` against it. */
+void ledger_add(Ledger *ledger, const int *path, int hops, double forth, double back);
+
+/* What the changes on trial would add to the strain. */
+double ledger_strain_change(const Ledger *ledger);
+void ledger_settle(Ledger *ledger, bool keep);
+
+double ledger_congestion(const Ledger *ledger);
+void ledger_set_record(Ledger *ledger, double record);
+
+/* The path between two hosts on which this traffic would add the least strain. Returns its links.
+ */
+int ledger_cheapest_path(Ledger *ledger, int from, int to, double forth, double back, int *path);
