@@ -50,16 +50,13 @@ bool pattern_from_draft(Draft *draft, const char *name, Pattern *pattern, Error 
 }
 
 bool pattern_load(const char *source, Pattern *pattern, Error *error) {
-    Draft draft;
+    const Family *traffic = strchr(source, ':') ? family_find_in(TRAFFIC_FAMILIES, source) : NULL;
+    Draft draft = {0};
     *pattern = (Pattern){0};
-    if (family_find_in(TRAFFIC_FAMILIES, source) && strchr(source, ':')) {
-        draft = (Draft){0};
-        if (family_build(family_find_in(TRAFFIC_FAMILIES, source), source, &draft, error))
-            return pattern_from_draft(&draft, source, pattern, error);
-        draft_free(&draft);
-        return false;
-    }
-    return draft_load(source, &draft, error) && pattern_from_draft(&draft, source, pattern, error);
+    if (traffic ? family_build(traffic, source, &draft, error) : draft_load(source, &draft, error))
+        return pattern_from_draft(&draft, source, pattern, error);
+    draft_free(&draft);
+    return false;
 }
 
 void pattern_free(Pattern *pattern) {
@@ -79,16 +76,9 @@ int64_t arc_bytes(const Edge *arc, int64_t size) {
 }
 
 bool pattern_graph(const Pattern *pattern, Graph *graph, Error *error) {
-    Pool pool = {0};
-    EdgeVector edges = {
-        .items = pool_copy(&pool, pattern->arcs.items, pattern->arcs.count, sizeof(Edge)),
-        .count = pattern->arcs.count};
-    if (!pool_ready(&pool, error))
-        return false;
-    edges_simplify(&edges, false, MERGE_SUM);
-    for (int64_t i = 0; i < edges.count; i++)
-        edges.items[i].weight /= 2;
-    bool ok = graph_create(pattern->ranks, edges.items, edges.count, graph, error);
-    pool_free(&pool);
+    bool ok =
+        graph_create_merged(pattern->ranks, pattern->arcs.items, pattern->arcs.count, graph, error);
+    for (int e = 0; e < graph->edge_count; e++)
+        graph->edges[e].weight /= 2;
     return ok;
 }

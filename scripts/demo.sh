@@ -20,7 +20,7 @@ else
 fi
 
 measure bcast --algo binomial,binary,ring,divide,scatter-ring,two-tree,circulant,auto,mpi --sizes 1M
-measure exchange --pattern torus:4x4 --mapper identity,random --sizes 1M
+measure exchange --pattern torus:4x4 --mapper random,identity --sizes 1M
 
 cat <<'END'
 

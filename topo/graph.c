@@ -38,6 +38,20 @@ bool graph_create(int vertices, const Edge *edges, int64_t edge_count, Graph *gr
     return true;
 }
 
+bool graph_create_merged(int vertices, const Edge *edges, int64_t edge_count, Graph *graph,
+                         Error *error) {
+    Pool pool = {0};
+    EdgeVector merged = {.items = pool_copy(&pool, edges, edge_count, sizeof *edges),
+                         .count = edge_count};
+    *graph = (Graph){0};
+    if (!pool_ready(&pool, error))
+        return false;
+    edges_simplify(&merged, false, MERGE_SUM);
+    bool ok = graph_create(vertices, merged.items, merged.count, graph, error);
+    pool_free(&pool);
+    return ok;
+}
+
 void graph_free(Graph *graph) {
     pool_free(&graph->pool);
     *graph = (Graph){0};

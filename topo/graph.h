@@ -29,6 +29,10 @@ typedef struct {
 
 /* Copies the edges, none of which may be a loop. */
 bool graph_create(int vertices, const Edge *edges, int64_t edge_count, Graph *graph, Error *error);
+
+/* The same, with all edges between the same two vertices merged into one of their summed weight. */
+bool graph_create_merged(int vertices, const Edge *edges, int64_t edge_count, Graph *graph,
+                         Error *error);
 void graph_free(Graph *graph);
 
 static inline int graph_degree(const Graph *graph, int vertex) {

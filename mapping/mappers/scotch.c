@@ -37,20 +37,20 @@ static bool convert(const Graph *graph, bool weighted, SCOTCH_Graph *converted, 
 static bool describe_target(const Network *network, const SCOTCH_Num *hosts, int count,
                             SCOTCH_Graph *links, SCOTCH_Arch *target, Pool *pool) {
     const Grid *grid = &network->grid;
-    if (count < network->hosts || (grid->kind != GRID_MESH && grid->kind != GRID_TORUS))
-        return convert(&network->graph, false, links, pool) &&
-               SCOTCH_archBuild2(target, links, count, hosts) == 0;
-    if (count == 1 << grid->dimensions && grid_all_pairs_load(grid) * 2 == count)
-        return SCOTCH_archHcub(target, grid->dimensions) == 0;
     enum { MOST_DIMENSIONS = 5 }; /* that Scotch is built for */
     SCOTCH_Num side[DIMENSION_LIMIT];
+    bool is_whole_grid =
+             count == network->hosts && (grid->kind == GRID_MESH || grid->kind == GRID_TORUS),
+         is_cube = true;
     for (int d = 0; d < grid->dimensions; d++)
-        side[d] = grid->side[d];
-    if (grid->dimensions > MOST_DIMENSIONS)
-        return convert(&network->graph, false, links, pool) &&
-               SCOTCH_archBuild2(target, links, count, hosts) == 0;
-    return (grid->kind == GRID_MESH ? SCOTCH_archMeshX
-                                    : SCOTCH_archTorusX)(target, grid->dimensions, side) == 0;
+        is_cube = (side[d] = grid->side[d]) == 2 && is_cube;
+    if (is_whole_grid && is_cube)
+        return SCOTCH_archHcub(target, grid->dimensions) == 0;
+    if (is_whole_grid && grid->dimensions <= MOST_DIMENSIONS)
+        return (grid->kind == GRID_MESH ? SCOTCH_archMeshX
+                                        : SCOTCH_archTorusX)(target, grid->dimensions, side) == 0;
+    return convert(&network->graph, false, links, pool) &&
+           SCOTCH_archBuild2(target, links, count, hosts) == 0;
 }
 
 /* One thread and a fresh seed, so that the result repeats. */

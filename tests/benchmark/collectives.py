@@ -16,7 +16,8 @@ def exchange() -> Iterator[Figure]:
     for network, routed in (("ring:16", 6), ("leafspine:4x4x1", 8)):
         (row,) = topocast(f"emulate --network {network} -- exchange --pattern torus:4x4 "
                           "--sizes 1M").rows
-        yield Figure(f"torus:4x4 on {network}, counted", row["counted"], routed * .98, routed * 1.02)
+        yield Figure(f"torus:4x4 on {network}, counted", row["counted"],
+                     routed * .98, routed * 1.02)
         yield Figure(f"torus:4x4 on {network}, timed", row["timed"], routed * .85, routed * 1.15)
     (row,) = topocast("emulate --network ring:16 -- bcast --algo binomial --sizes 1M").rows
     yield Figure("binomial on ring:16, timed", row["timed"], most=4 * 1.15)
@@ -25,7 +26,8 @@ def exchange() -> Iterator[Figure]:
 def broadcast() -> Iterator[Figure]:
     """emulated, 4 MiB, in units of size / link rate"""
     for network, target in TARGETS.items():
-        auto, mpi = topocast(f"emulate --network {network} -- bcast --algo auto,mpi --sizes 4M").rows
+        auto, mpi = topocast(f"emulate --network {network} -- bcast --algo auto,mpi "
+                             "--sizes 4M").rows
         yield Figure(f"{network}, MPI_Bcast", link_times(mpi))
         yield Figure(f"{network}, auto", link_times(auto), most=target,
                      remark=f"{auto['chosen']}, {1 / auto['vs_mpi']:.1f} times faster")

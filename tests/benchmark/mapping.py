@@ -40,7 +40,8 @@ def grids() -> Iterator[Figure]:
                               min(identity, scotch))
         published.append(figure.value / scotch)
         yield figure
-    yield Figure("geometric mean over Scotch in this run", geometric_mean(contest.ratios), most=0.45)
+    yield Figure("geometric mean over Scotch in this run", geometric_mean(contest.ratios),
+                 most=0.45)
     yield Figure("geometric mean over Scotch as a program", geometric_mean(published), most=0.45)
     yield Figure("slowest case, seconds", contest.slowest, most=10)
 
@@ -76,13 +77,15 @@ def irregular() -> Iterator[Figure]:
                            f"--network {samples}/ibnetdiscover-p/avakas.txt --nodes node[001-236] "
                            f"--routes {samples}/ib-lft/avakas.ibroute.txt")
     yield Figure("geometric mean over Scotch", geometric_mean(contest.ratios), most=0.80)
-    yield Figure("the same, without the shuffled grids", geometric_mean(contest.ratios[len(GRIDS):]))
+    yield Figure("the same, without the shuffled grids",
+                 geometric_mean(contest.ratios[len(GRIDS):]))
 
 
 def scale() -> Iterator[Figure]:
     """best on 65,536 ranks"""
     for pattern, network in (("mesh:256x256", "torus:32x32x64"),
-                             ("periodic-stencil:64x32x32", "leafspine:32x16x8 --ranks-per-host 128")):
+                             ("periodic-stencil:64x32x32",
+                              "leafspine:32x16x8 --ranks-per-host 128")):
         run = topocast(f"map --pattern {pattern} --network {network}")
         yield Figure(f"{pattern}, seconds", run.seconds, most=60)
         yield Figure(f"{pattern}, MB", run.megabytes, most=1000)

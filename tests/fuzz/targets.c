@@ -15,10 +15,11 @@
 
 #define FABRIC "tests/fixtures/formats/ibnetdiscover.txt"
 
-/* cgraph keeps its lexer's buffers, and what it had built of a graph that it could not finish. */
+/* cgraph keeps its lexer's buffers, and what it had built of a graph that it could not finish.
+ * Scotch's parser of strategies loses a few bytes too. */
 const char *__lsan_default_suppressions(void);  /* NOLINT */
 const char *__lsan_default_suppressions(void) { /* NOLINT */
-    return "leak:libcgraph\nleak:libcdt\n";
+    return "leak:libcgraph\nleak:libcdt\nleak:scotchyyparse\n";
 }
 
 static void require(bool condition, const char *what) {

@@ -56,7 +56,8 @@ def test_a_grid_is_recognised_in_a_file_with_shuffled_labels(pattern, network):
     ("alltoall:5", 20), ("stencil:3x3", 40), ("periodic-stencil:4x4", 128), ("transpose:4", 12),
     ("bit-reversal:4", 12), ("pairs:15x7", 14), ("bcast:binomial:13", 12)])
 def test_traffic_patterns(pattern, arcs):
-    assert row("map --mapper identity --network complete:16 --pattern", pattern)["hop_bytes"] == arcs
+    found = row("map --mapper identity --network complete:16 --pattern", pattern)
+    assert found["hop_bytes"] == arcs
 
 
 def test_best_repeats_for_a_seed_and_beats_the_others():
@@ -68,9 +69,9 @@ def test_best_repeats_for_a_seed_and_beats_the_others():
 
 
 def test_optimal_needs_a_bound_or_a_finished_search():
-    job = "map --pattern tree:4 --network linear:15 --mapper exact"
+    job = "map --pattern petersen --network ring:10 --mapper exact"
     finished, cut_short = row(job), row(job, "--effort 0")
-    assert (finished["routed"], finished["bound"], finished["optimal"]) == (3, 2, True)
+    assert (finished["routed"], finished["bound"], finished["optimal"]) == (4, 3, True)
     assert not cut_short["optimal"]
 
 

@@ -20,7 +20,8 @@ with open(SAMPLES / "EXPECTED.tsv") as table:
 
 # 582 adapters: 40 aggregation nodes inside switches go, with their cables; 468 merge into 120
 # named hosts; 74 have no name. The longest path ended at an aggregation node.
-EXPECTED["ibnetdiscover/dgx-ndr.txt"].update(hosts_or_vertices=120 + 74, links=1114 - 40, diameter=4)
+EXPECTED["ibnetdiscover/dgx-ndr.txt"].update(
+    hosts_or_vertices=120 + 74, links=1114 - 40, diameter=4)
 
 TREE = SAMPLES / "ibsim-generated/ft16-full-ftree"
 FAULTY = "ib-lft/plafrim2-subnet0.ibroute.txt"
@@ -76,7 +77,8 @@ def test_emulate_on_a_real_slurm_file():
 
 
 @pytest.mark.parametrize("name, ranks", [
-    ("ompi-monitoring-doc.txt", 4), ("ompi-monitoring-output.1.prof", 4), ("netloc-app-64.mat", 64)])
+    ("ompi-monitoring-doc.txt", 4), ("ompi-monitoring-output.1.prof", 4),
+    ("netloc-app-64.mat", 64)])
 def test_recorded_traffic_as_a_pattern(name, ranks):
     assert row(f"map --network complete:{ranks} --pattern", SAMPLES / "comm-matrix" / name)[
         "routed"] == 1

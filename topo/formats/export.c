@@ -74,15 +74,9 @@ static void write_edge_list(const Network *network, const Graph *graph, FILE *st
 }
 
 bool network_export(const Network *network, ExportFormat format, FILE *stream, Error *error) {
-    Pool pool = {0};
-    EdgeVector edges = {
-        .items = pool_copy(&pool, network->graph.edges, network->graph.edge_count, sizeof(Edge)),
-        .count = network->graph.edge_count};
-    if (!pool_ready(&pool, error))
-        return false;
-    edges_simplify(&edges, false, MERGE_SUM);
     Graph graph;
-    bool ok = graph_create(network->graph.vertices, edges.items, edges.count, &graph, error);
+    bool ok = graph_create_merged(network->graph.vertices, network->graph.edges,
+                                  network->graph.edge_count, &graph, error);
     if (ok && format == EXPORT_DOT)
         write_dot(network, &graph, stream);
     if (ok && format == EXPORT_METIS)
@@ -90,6 +84,6 @@ bool network_export(const Network *network, ExportFormat format, FILE *stream, E
     if (ok && format == EXPORT_EDGE_LIST)
         write_edge_list(network, &graph, stream);
     graph_free(&graph);
-    pool_free(&pool);
+
     return ok;
 }
