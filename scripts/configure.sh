@@ -33,6 +33,8 @@ library() {
     echo "LIBRARY_LDLIBS += $link"
 }
 
+"$compiler" "$scripts/mpi-probe.c" -o "$scratch/probe" || missing "an MPI compiler that works, and '$compiler' does not"
+library ICONV "" iconv.h -liconv # where it is not part of the C library
 library HWLOC "${HWLOC_DIR:-}" hwloc.h -lhwloc || missing "hwloc (HWLOC_DIR=PREFIX points at one)"
 library METIS "${METIS_DIR:-}" metis.h -lmetis
 # Debian keeps Scotch's header in a folder of its own. Contexts came with version 7.

@@ -24,8 +24,11 @@ bool router_create(const Network *network, Router *router, Error *error) {
         router->memo = POOL_ARRAY(&router->pool, int, memo);
     if (network->outer)
         router->outer = POOL_ARRAY(&router->pool, Router, 1);
-    bool ok = !router->pool.failed || FAIL_RUN(error, "out of memory");
-    ok = ok && (!router->outer || router_create(network->outer, router->outer, error));
+    if (!pool_ready(&router->pool, error)) {
+        *router = (Router){0};
+        return false;
+    }
+    bool ok = !network->outer || router_create(network->outer, router->outer, error);
     if (!ok)
         router_free(router);
     return ok;

@@ -158,6 +158,10 @@ static bool configure_routes(const Wiring *wiring, int namespace, Error *error) 
             batch_line(&lines, error,
                        "route add %s/32 via " GATEWAY " dev d%d onlink rto_min 10s %s",
                        host_address(to).text, direction, source.text);
+        /* Newer UCX wants a route to each peer on its own device. This one is never taken. */
+        if (direction >= 0 && has_ranks)
+            batch_line(&lines, error, "route add %s/32 dev " EMULATED_DEVICE " metric 1000",
+                       host_address(to).text);
     }
     return run_lines("ip", &lines, error);
 }

@@ -6,6 +6,12 @@
 
 #define DEFAULT_RATE 100e6
 
+#ifdef MPICH_VERSION
+#define BUILT_WITH_MPICH true
+#else
+#define BUILT_WITH_MPICH false
+#endif
+
 /* Finds a slip in the inner command before a cluster is built for it. */
 static bool check_inner(char **words, Error *error) {
     static const Flag inherited[] = {FLAG_NETWORK, NETWORK_FLAGS, FLAG_HOST_MAP,
@@ -31,6 +37,9 @@ static bool check_inner(char **words, Error *error) {
 
 static bool run_emulate(Options *options, Results *results, Error *error) {
     results->is_written = true;
+    if (!BUILT_WITH_MPICH)
+        return FAIL_INPUT(
+            error, "emulate needs MPICH; build with 'make BUILD=build-mpich MPICC=mpicc.mpich'");
     if (launcher_size() > 1)
         return FAIL_INPUT(error, "emulate starts its own ranks; run it without mpiexec or srun");
     Network network = {0};

@@ -26,7 +26,7 @@ typedef struct {
 /* The smallest skip in the greedy path from the root to this rank. */
 static int base_block(const int *skip, int q, int rank) {
     int k = q;
-    while (rank > 0)
+    while (rank > 0 && k > 0)
         if (skip[--k] <= rank)
             rank -= skip[k];
     return k;

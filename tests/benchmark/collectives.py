@@ -40,7 +40,8 @@ def auto_against_mpi() -> Iterator[Figure]:
                         "--time 500ms").rows[::2]
         # Where auto chose mpi both rows ran the same call, so their difference is the noise.
         noise = max(abs(row["vs_mpi"] - 1) for row in rows if row["chosen"] == "mpi")
-        worst = max((row for row in rows if row["chosen"] != "mpi"), key=lambda row: row["vs_mpi"])
+        worst = max((row for row in rows if row["chosen"] != "mpi"),
+                    key=lambda row: float(row["vs_mpi"]))
         yield Figure(f"{network}, where it chose mpi: largest difference", noise)
         yield Figure(f"{network}, where it chose ours", worst["vs_mpi"], most=1.05,
                      remark=f"at {worst['size']} B")
@@ -54,7 +55,7 @@ def cost_model() -> Iterator[Figure]:
             rows = topocast(f"emulate --network {network} -- bcast --algo {ours} --sizes {size} "
                             f"--repetitions {repetitions}").rows
             ratio, name = max(((row["predicted_us"] / row["median_us"], row["algo"])
-                               for row in rows), key=lambda pair: abs(pair[0] - 1))
+                               for row in rows), key=lambda pair: abs(float(pair[0]) - 1))
             yield Figure(f"{network}, {size}", ratio, 0.85, 1.15, name)
 
 

@@ -6,11 +6,13 @@
  * busy edges long and routes again, needs no proof of its own. */
 #include <math.h>
 
+#include "base/arithmetic.h"
 #include "base/heap.h"
 #include "base/random.h"
 #include "topo/cuts/methods.h"
 
 enum { SWEEP_LIMIT = 60, STEPS_PER_EDGE = 24 };
+#define HUGE_WEIGHT 1e200
 
 typedef struct {
     const CutProblem *problem;
@@ -65,6 +67,8 @@ static double search(Spreader *s, int *sources, int count, double effort, double
     const Graph *graph = s->problem->graph;
     double total = (double)cut_total_mass(s->problem), k = (double)s->problem->target;
     double best = 0;
+    if (count == 1)
+        return k > 0 && k < total ? HUGE_WEIGHT : 0; /* one vertex cannot be parted */
     Random random = {0};
     for (int sweep = 0; sweep < SWEEP_LIMIT && effort > 0 && best < enough; sweep++) {
         random_shuffle(&random, sources, count);
@@ -85,8 +89,8 @@ static double search(Spreader *s, int *sources, int count, double effort, double
     return best;
 }
 
-bool cut_bound_by_routing(const CutProblem *problem, double effort, double enough, double *bound,
-                          Error *error) {
+static bool route_all_pairs(const CutProblem *problem, double effort, double enough, double *bound,
+                            Error *error) {
     const Graph *graph = problem->graph;
     Pool pool = {0};
     Spreader spreader = {.problem = problem,
@@ -105,4 +109,55 @@ bool cut_bound_by_routing(const CutProblem *problem, double effort, double enoug
     *bound = search(&spreader, sources, count, effort, enough);
     pool_free(&pool);
     return true;
+}
+
+static bool is_pendant(const CutProblem *problem, int vertex) {
+    const Graph *graph = problem->graph;
+    return problem->mass[vertex] > 0 && graph_degree(graph, vertex) == 1 &&
+           graph_degree(graph, graph->peer[graph->first[vertex]]) > 1;
+}
+
+/* `price` holds each pendant's link weight per unit of its mass, and `order` the cheapest first. A
+ * cut that takes x of the mass away from its switches pays at least the cheapest such links, and
+ * still has to part the switches to within x of the target. Both bounds of `search` fall no faster
+ * than the smaller side's mass does. */
+static double combine(const CutProblem *problem, double core, const double *price,
+                      const int *order) {
+    double smaller = (double)min_int64(problem->target, cut_total_mass(problem) - problem->target);
+    double least = core, detached = 0, paid = 0;
+    for (int i = 0; i < problem->graph->vertices && isfinite(price[order[i]]) && detached < smaller;
+         i++) {
+        double mass = fmin(problem->mass[order[i]], smaller - detached);
+        detached += mass;
+        paid += mass * price[order[i]];
+        least = fmin(least, paid + core * (1 - detached / smaller));
+    }
+    return least;
+}
+
+/* In a fabric, all pairs congest the hosts' own links first, and those say little about its cuts.
+ * So hosts with a single link are first merged into their switch. */
+bool cut_bound_by_routing(const CutProblem *problem, double effort, double enough, double *bound,
+                          Error *error) {
+    const Graph *graph = problem->graph;
+    Pool pool = {0};
+    int *mass = pool_copy(&pool, problem->mass, graph->vertices, sizeof *mass),
+        *order = POOL_ARRAY(&pool, int, graph->vertices);
+    double *price = POOL_ARRAY(&pool, double, graph->vertices);
+    if (!pool_ready(&pool, error))
+        return false;
+    for (int v = 0; v < graph->vertices; v++) {
+        price[v] = is_pendant(problem, v) ? graph_strength(graph, v) / problem->mass[v] : INFINITY;
+        if (isinf(price[v]))
+            continue;
+        mass[graph->peer[graph->first[v]]] += mass[v];
+        mass[v] = 0;
+    }
+    bool ok = route_all_pairs(&(CutProblem){graph, mass, problem->target, NULL}, effort, enough,
+                              bound, error) &&
+              sort_by_key(price, graph->vertices, order, error);
+    if (ok)
+        *bound = combine(problem, *bound, price, order);
+    pool_free(&pool);
+    return ok;
 }

@@ -160,8 +160,7 @@ bool read_hwloc(Text *text, Draft *draft, Error *error) {
         for (char *close = xml; version && (close = strstr(close + 1, "</object>"));)
             last = close;
         if (HWLOC_API_VERSION < 0x30000 && last) {
-            memcpy(strchr(version, '"') + 1, "2.0",
-                   3); /* NOLINT(bugprone-not-null-terminated-result) */
+            *strchr(version, '3') = '2';
             snprintf(last, strlen(last) + 1, "</object></topology>\n");
         }
         ok = is_readable(xml)
