@@ -65,7 +65,7 @@ int main(int count, char **words) {
         return report(&error, true);
     }
 
-    /* A launcher may have started many copies of even a command that needs no MPI. */
+    /* Of the copies that a launcher starts, one is enough to give help or refuse a command. */
     bool speaks = launcher_rank() == 0;
     if (strcmp(name, "--version") == 0) {
         if (speaks)
@@ -83,7 +83,9 @@ int main(int count, char **words) {
     }
 
     if (command->uses_mpi)
-        speaks = launch_begin() == 0 && speaks;
+        speaks = launch_begin();
+    else if (command != &EMULATE_COMMAND)
+        speaks = true; /* each task of an srun may have work of its own */
     int status = run(command, words + 2, speaks, &error) ? 0 : report(&error, speaks);
     if (command->uses_mpi)
         launch_end();

@@ -63,14 +63,22 @@ int job_hosts(const Job *job) {
     return count;
 }
 
+/* Hosts that reach one with a single link all reach each other, through its switch. A host with
+ * several links proves nothing, because it does not forward between them. */
 bool job_check_connected(const Job *job, Error *error) {
-    if (job->network->grid.kind != GRID_NONE)
+    const Network *network = job->network;
+    if (network->grid.kind != GRID_NONE)
         return true;
     Router router;
-    bool ok = router_create(job->network, &router, error);
-    for (int host = 0, hops; ok && host < job->network->hosts; host++)
-        if (job->slots[host] > 0)
-            ok = router_require_path(&router, host, job->identity[0], &hops, error);
+    bool ok = router_create(network, &router, error), proven = false;
+    for (int to = 0; ok && !proven && to < network->hosts; to++) {
+        if (job->slots[to] == 0)
+            continue;
+        for (int from = 0, hops; ok && from < network->hosts; from++)
+            if (job->slots[from] > 0)
+                ok = router_require_path(&router, from, to, &hops, error);
+        proven = network->switches == 0 || graph_degree(&network->graph, to) == 1;
+    }
     router_free(&router);
     return ok;
 }

@@ -28,5 +28,5 @@ void job_free(Job *job);
 /* The number of hosts that have a slot. */
 int job_hosts(const Job *job);
 
-/* Refuses a job whose ranks cannot all reach rank 0, naming two hosts. */
+/* Refuses a job with two hosts that cannot reach each other, and names them. */
 bool job_check_connected(const Job *job, Error *error);

@@ -31,8 +31,12 @@ static const struct {
     {"ipv4/tcp_congestion_control", "reno"}, /* no pacing or probing of TCP's own */
     {"ipv4/tcp_slow_start_after_idle", "0"},
     {"ipv4/tcp_no_metrics_save", "1"},
-    {"ipv4/tcp_timestamps", "0"},    /* smaller acknowledgements */
-    {"ipv4/tcp_early_retrans", "0"}, /* a queued packet is late, not lost */
+    {"ipv4/tcp_timestamps", "0"}, /* smaller acknowledgements */
+    /* No packet is ever lost. One that waits in a queue, or that another core's packet overtakes,
+     * must not be sent again, or it would be counted twice. */
+    {"ipv4/tcp_early_retrans", "0"},
+    {"ipv4/tcp_sack", "0"},
+    {"ipv4/tcp_reordering", "300"},
 };
 
 static bool add_node(Wiring *wiring, int node, Error *error) {

@@ -64,6 +64,13 @@ static bool resolve(const Run *run, const Algorithm *asked, const Algorithm **ru
     return true;
 }
 
+static bool applies(const Run *run, const Algorithm *algorithm, Error *error) {
+    Schedule part;
+    bool ok = algorithm_schedule(algorithm, &run->task, run->session->rank, &part, error);
+    schedule_free(&part);
+    return agree(run->session->comm, ok, error);
+}
+
 static bool add_trial(Run *run, const Selected *selected, const char *mapper, Batch *batch,
                       Results *results, Error *error) {
     Entry *entry = &run->entries[batch->count];
@@ -76,9 +83,12 @@ static bool add_trial(Run *run, const Selected *selected, const char *mapper, Ba
             return true;
         entry->mapper = "identity";
     }
+    /* An algorithm that does not apply may be left out, but a mapper's failure is never excused. */
+    if (strcmp(entry->mapper, "identity") != 0 && !applies(run, entry->running, error))
+        return selected_excuse(selected, results, error);
     if (!seating_create(run->session, entry->mapper, run->mapping, entry->running, &run->task,
                         seating, error))
-        return selected_excuse(selected, results, error);
+        return false;
     if (trial_collective(batch_add(batch, entry->asked->name), &run->session->job, seating->channel,
                          seating->comm, entry->running, &seating->task, error))
         return true;

@@ -32,14 +32,15 @@ int launcher_size(void) {
     return launcher_value("PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS", 1);
 }
 
-int launch_begin(void) {
+bool launch_begin(void) {
     /* Until the ranks have been counted, assume that they are crowded. */
     idle_choose(emulated_is_active() ? IDLE_SLEEP : IDLE_YIELD);
     MPI_Init(NULL, NULL);
     MPI_T_init_thread(MPI_THREAD_SINGLE, &(int){0});
-    int rank;
+    int rank, ranks;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    return rank;
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    return (ranks > 1 ? rank : launcher_rank()) == 0;
 }
 
 /* The barrier keeps every rank alive until rank 0 has printed: a launcher may end the whole job

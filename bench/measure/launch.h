@@ -10,8 +10,9 @@
 int launcher_rank(void);
 int launcher_size(void);
 
-/* Starts MPI, and returns the rank. */
-int launch_begin(void);
+/* Starts MPI. True on the one process that should print: rank 0, and if a wrong launcher started
+ * several jobs of one rank, only the first of them. */
+bool launch_begin(void);
 void launch_end(void);
 
 typedef struct {

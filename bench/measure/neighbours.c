@@ -5,11 +5,10 @@
 
 #include "collectives/exchange.h"
 
-/* One side of MPI_Neighbor_alltoallw, the only form whose offsets can pass 2 GiB. */
+/* One side of MPI_Neighbor_alltoallv. The w form could pass 2 GiB, but MPICH 4.0's loses data
+ * where a rank's in-degree and out-degree differ (its issue 6233). */
 typedef struct {
-    int *counts;
-    MPI_Aint *offsets;
-    MPI_Datatype *types;
+    int *counts, *offsets;
 } Side;
 
 typedef struct {
@@ -28,22 +27,20 @@ int64_t exchange_bytes(const Pattern *pattern, int64_t size, int rank) {
 /* MPI forbids passing one address as both buffers, so the receiving side counts from byte 1. */
 static void run_collective(const Trial *trial, char *buffer) {
     const Collective *c = trial->context;
-    MPI_Neighbor_alltoallw(buffer, c->out.counts, c->out.offsets, c->out.types, buffer + 1,
-                           c->in.counts, c->in.offsets, c->in.types, c->comm);
+    MPI_Neighbor_alltoallv(buffer, c->out.counts, c->out.offsets, MPI_BYTE, buffer + 1,
+                           c->in.counts, c->in.offsets, MPI_BYTE, c->comm);
 }
 
 static Side describe_side(const Schedule *part, Neighbours neighbours, bool incoming, Pool *pool) {
-    Side side = {POOL_ARRAY(pool, int, neighbours.count),
-                 POOL_ARRAY(pool, MPI_Aint, neighbours.count),
-                 POOL_ARRAY(pool, MPI_Datatype, neighbours.count)};
+    Side side = {POOL_ARRAY(pool, int, neighbours.count), POOL_ARRAY(pool, int, neighbours.count)};
     for (int n = 0; !pool->failed && n < neighbours.count; n++) {
-        side.types[n] = MPI_BYTE;
+
         for (int64_t i = 0; i < part->transfers.count; i++) {
             const Transfer *transfer = &part->transfers.items[i];
             if ((incoming ? transfer->from : transfer->to) != neighbours.peer[n])
                 continue;
             side.counts[n] = (int)transfer->length;
-            side.offsets[n] = transfer->offset - incoming;
+            side.offsets[n] = (int)transfer->offset - incoming;
         }
     }
     return side;
@@ -51,9 +48,9 @@ static Side describe_side(const Schedule *part, Neighbours neighbours, bool inco
 
 static bool use_collective(Trial *trial, const Schedule *part, const Topology *topology,
                            Error *error) {
-    for (int64_t i = 0; i < part->transfers.count; i++)
-        if (part->transfers.items[i].length > INT_MAX)
-            return FAIL_LIMIT(error, "--method neighbor takes messages below 2G; use --method p2p");
+    if (trial->bytes > INT_MAX)
+        return FAIL_LIMIT(error,
+                          "--method neighbor takes less than 2G for each rank; use --method p2p");
     Collective collective = {topology->comm,
                              describe_side(part, topology->destinations, false, &trial->pool),
                              describe_side(part, topology->sources, true, &trial->pool)};

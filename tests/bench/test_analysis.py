@@ -114,6 +114,16 @@ def test_a_job_across_components_is_refused_by_name():
     assert document("plan --network - --nodes b[1-2]", stdin=split)["context"]["ranks"] == 2
 
 
+def test_a_host_on_two_leaves_does_not_join_them():
+    bridged = "SwitchName=l Nodes=a,b\nSwitchName=r Nodes=a,c\n"
+    assert_refused(run("map --pattern linear:2 --routing free --network -", stdin=bridged),
+                   "'c'", "'b'")
+
+
+def test_every_task_of_a_launcher_gets_its_own_analysis():
+    assert row("topo ring:4", env={"PMI_RANK": 3, "PMI_SIZE": 4})["hosts"] == 4
+
+
 def test_included_files(tmp_path):
     (tmp_path / "leaves.conf").write_text("SwitchName=a Nodes=n[1-3]\n")
     top = tmp_path / "topology.conf"

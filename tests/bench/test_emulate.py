@@ -167,3 +167,13 @@ def test_a_mapped_broadcast_is_counted_as_routed():
     assert (mapped["mapper"], library["mapper"]) == ("best", "identity")
     assert mapped["routed"] == 1 < plain["routed"]
     assert_counted_as_routed(mapped)
+
+
+@pytest.mark.parametrize("network", [
+    *([each["example"]] for each in rows("topo --list") if each["kind"] == "family"),
+    [FIXTURES / "formats/hwloc.xml"],
+    [FIXTURES / "formats/ibnetdiscover.txt", "--routes", FIXTURES / "formats/forwarding.txt"]],
+    ids=lambda words: Path(words[0]).name)
+def test_packets_follow_the_routes_of_every_kind_of_network(network):
+    assert_counted_as_routed(row("emulate --rate 400mbit --network", network,
+                                 "-- bcast --algo bine --sizes 512K --repetitions 2 --links"))

@@ -29,7 +29,7 @@ def test_every_broadcast_delivers(ranks, ports):
 @pytest.mark.parametrize("pattern, ranks, kinds", [
     ("torus:2x2", 4, 3), ("torus:1x3", 3, 3), ("torus:2x1x3", 6, 3), ("ring:2", 2, 3),
     ("mesh:4x2", 8, 3), ("torus:3x4", 12, 3), ("complete:5", 5, 2), ("transpose:2", 4, 2),
-    ("bcast:scatter-ring:5", 5, 1)])
+    ("bcast:scatter-ring:5", 5, 1), ("bcast:flat:4", 4, 1)])
 def test_every_kind_of_exchange_delivers(pattern, ranks, kinds):
     found = rows("exchange --communicator all --method all --mapper identity,random", QUICK,
                  f"--sizes 0,1,100003 --pattern {pattern} --network linear:{ranks}", ranks=ranks)
@@ -88,6 +88,7 @@ def test_a_host_map_puts_several_ranks_on_part_of_the_network(tmp_path):
     ("reduce --sizes 8,12", 3, "multiple of 8"),
     ("allgather --algo binomial", 3, "doubling"),
     ("bcast --algo greedy --network leafspine:2x2x1", 3, "--algo greedy: it needs"),
+    (f"bcast --mapper {FIXTURES / 'placement-1.txt'}", 3, "no host 'node01'"),
     ("bcast --root 3", 3, "from 0 to 2"),
     ("bcast --algo fastest", 3, "--algo"),
     ("bcast --sizes 8,1T", 3, "GiB free"),
