@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import FIXTURES, MPIEXEC, ROOT, TOPOCAST, assert_refused, row, rows, run
+from harness import FIXTURES, MPIEXEC, ROOT, TOPOCAST, assert_refused, launch, row, rows, run
 
 UNEVEN = FIXTURES / "uneven.conf"
 with open(ROOT / "tests/reference/congestion.tsv") as table:
@@ -106,10 +106,9 @@ def test_exports_for_launchers(tmp_path):
     assert (tmp_path / "rankfile").read_text().startswith(f"rank 0={names[0]} slot=0\n")
 
     # The fork launcher starts every "host" here, and tells each rank which one it is on.
-    launched = subprocess.run(
+    launched = launch(
         [MPIEXEC, "-launcher", "fork", "-localhost", "127.0.0.1", "-f", tmp_path / "machinefile",
-         "-n", "6", "sh", "-c", "echo $PMI_RANK $MPIR_CVAR_CH3_INTERFACE_HOSTNAME"],
-        capture_output=True, text=True, timeout=60, stdin=subprocess.DEVNULL)
+         "-n", "6", "sh", "-c", "echo $PMI_RANK $MPIR_CVAR_CH3_INTERFACE_HOSTNAME"])
     assert sorted(launched.stdout.splitlines()) == [f"{r} {name}" for r, name in enumerate(names)]
 
 

@@ -15,18 +15,31 @@ TOPOCAST = str(BUILD / "topocast")
 MPIEXEC = re.search(r"MPI_LAUNCHER := (.*)", (BUILD / "config.mk").read_text())[1]
 
 
-def run(*words, ranks=None, env=None, stdin="", pinned=False):
+def launch(command, stdin=None, **how):
+    """With no input given, it stays open. MPICH's launcher dies of SIGPIPE, and loses the output,
+    if it passes on the end of the input after the ranks have left."""
+    command = ["timeout", "-k", "5", "240", *command]
+    if stdin is not None:
+        return subprocess.run(command, input=stdin, capture_output=True, text=True, **how)
+    reading, writing = os.pipe()
+    with open(reading) as silence, open(writing, "w"):
+        return subprocess.run(command, stdin=silence, capture_output=True, text=True, **how)
+
+
+def command_of(*words, ranks=None, env=None, pinned=False):
     """A word that is a str is split at blanks; pass a Path, or a list, to keep one whole."""
-    command = ["timeout", "-k", "5", "240"]
-    if ranks:
-        command += [MPIEXEC, "-n", str(ranks)]
+    command = [MPIEXEC, "-n", str(ranks)] if ranks else []
     if pinned:
         command += ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
     command += ["env", *(f"{name}={value}" for name, value in (env or {}).items()), TOPOCAST]
     for word in words:
         whole = word if isinstance(word, list) else [word]
         command += word.split() if isinstance(word, str) else map(str, whole)
-    return subprocess.run(command, input=stdin, capture_output=True, text=True)
+    return command
+
+
+def run(*words, stdin=None, cwd=None, **how):
+    return launch(command_of(*words, **how), stdin, cwd=cwd)
 
 
 def document(*words, **how):
