@@ -14,22 +14,30 @@ SUBMAKE = $(MAKE) --no-print-directory -j$(JOBS)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wvla \
             -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef
-LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -I. $(LIBRARY_CFLAGS) -DTOPOCAST_MPIEXEC='"$(MPI_LAUNCHER)"'
-COMPILE = $(MPI_COMPILER) $(LANGUAGE) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -pthread
+LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -I. $(LIBRARY_CFLAGS) \
+           -DTOPOCAST_MPIEXEC='"$(MPI_LAUNCHER)"' -DTOPOCAST_CFLAGS='"$(CFLAGS)"'
+# One set of objects serves the program and the shared libraries, which export only what they mark.
+FLAGS = $(LANGUAGE) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -pthread -fPIC -fvisibility=hidden
+COMPILE = $(MPI_COMPILER) $(FLAGS)
 LIBRARIES = $(LDFLAGS) $(LIBRARY_LDLIBS) -lm -ldl
 
 sources = $(sort $(wildcard $(addsuffix /*.c,$1) $(addsuffix /*/*.c,$1)))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(call sources,$1))
 ANALYSIS_FOLDERS := base topo mapping collectives
-PROGRAM_OBJECTS := $(call objects,$(ANALYSIS_FOLDERS) runtime bench)
+ANALYSIS_OBJECTS := $(call objects,$(ANALYSIS_FOLDERS))
+EMBEDDED := $(sort $(wildcard jobs/* bench/report/page/*))
+
+# The program's sources that use MPI. The folders named library, preload and shim are not part of it.
+MPI_SOURCES := $(wildcard runtime/*.c) $(filter-out bench/shim/%,$(call sources,bench))
+COMMON_OBJECTS := $(ANALYSIS_OBJECTS) $(BUILD)/objects/embedded-files.o
 
 .PHONY: all demo clean
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/topocast
+all: $(BUILD)/topocast $(BUILD)/libtopocast-guest.so
 
 # The program exports the few functions by which it stops MPI from spinning (bench/measure/idle.c).
-$(BUILD)/topocast: $(PROGRAM_OBJECTS)
+$(BUILD)/topocast: $(COMMON_OBJECTS) $(MPI_SOURCES:%.c=$(BUILD)/objects/%.o)
 	@echo "LINK $@"
 	@$(COMPILE) -rdynamic -o $@ $^ $(LIBRARIES)
 
@@ -37,6 +45,32 @@ $(BUILD)/objects/%.o: %.c $(BUILD)/config.mk
 	@echo "CC   $<"
 	@mkdir -p $(@D)
 	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+$(BUILD)/objects/embedded-files.o: $(EMBEDDED) scripts/embed.sh $(BUILD)/config.mk
+	@mkdir -p $(@D)
+	@scripts/embed.sh $(EMBEDDED) >$(@:.o=.c)
+	@$(COMPILE) -c -o $@ $(@:.o=.c)
+
+$(BUILD)/libtopocast-guest.so: $(call objects,bench/shim) $(BUILD)/objects/bench/measure/idle.o
+	@echo "LINK $@"
+	@$(COMPILE) -shared -o $@ $^ $(LDFLAGS) -ldl
+
+# SimGrid is an MPI of its own, so what uses MPI is compiled again for it.
+$(BUILD)/topocast-simulated: $(COMMON_OBJECTS) $(MPI_SOURCES:%.c=$(BUILD)/objects/simulated/%.o) \
+                             $(BUILD)/objects/simulated/simgrid.o
+	@echo "LINK $@"
+	@$(CXX) -pthread -o $@ $^ $(SIMGRID_LDLIBS) $(LIBRARIES)
+
+$(BUILD)/objects/simulated/%.o: %.c $(BUILD)/config.mk
+	@echo "CC   $< (for SimGrid)"
+	@mkdir -p $(@D)
+	@$(CC) $(SIMGRID_CFLAGS) $(FLAGS) -MMD -MP -c -o $@ $<
+
+CXX_LANGUAGE = -std=c++17 -I. $(SIMGRID_CFLAGS) -Wall -Wextra -Wshadow
+$(BUILD)/objects/simulated/simgrid.o: bench/cluster/simgrid.cpp bench/cluster/simgrid.h $(BUILD)/config.mk
+	@echo "CXX  $<"
+	@mkdir -p $(@D)
+	@$(CXX) $(CXX_LANGUAGE) $(WERROR) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 demo:
 	@scripts/install-packages.sh build optional
@@ -51,8 +85,9 @@ include tests/tests.mk
 # Goals that install first leave the search for MPI to the make that they start afterwards.
 # The search is made again when a choice changes, or packages have come or gone.
 ifneq ($(filter-out $(INSTALLING_GOALS) demo clean,$(or $(MAKECMDGOALS),all)),)
-LIBRARY_FOLDERS := HWLOC_DIR METIS_DIR SCOTCH_DIR YAML_DIR CGRAPH_DIR JANSSON_DIR
-export MPICC MPIEXEC WITHOUT $(LIBRARY_FOLDERS)
+LIBRARY_FOLDERS := HWLOC_DIR METIS_DIR SCOTCH_DIR YAML_DIR CGRAPH_DIR JANSSON_DIR PAPI_DIR GMP_DIR \
+                   NAUTY_DIR SIMGRID_DIR
+export MPICC MPIEXEC CXX WITHOUT $(LIBRARY_FOLDERS)
 CHOICES := $(strip $(foreach name,MPICC MPIEXEC WITHOUT CFLAGS LOADEDMODULES CONDA_PREFIX \
              $(LIBRARY_FOLDERS),$(if $($(name)),$(name)=$($(name)))))
 $(shell mkdir -p $(BUILD); echo '$(CHOICES)' | cmp -s - $(BUILD)/choices || echo '$(CHOICES)' >$(BUILD)/choices)
@@ -61,5 +96,6 @@ $(BUILD)/config.mk: $(BUILD)/choices scripts/configure.sh scripts/find-mpi.sh $(
 	@scripts/configure.sh >$@
 
 include $(BUILD)/config.mk
--include $(shell find $(BUILD) -name "*.d")
+all: $(if $(SIMGRID_LDLIBS),$(BUILD)/topocast-simulated)
+-include $(shell find $(BUILD)/objects -name "*.d" 2>/dev/null)
 endif

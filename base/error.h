@@ -8,6 +8,9 @@
 
 #define PRINTF_LIKE(format_index, first) __attribute__((format(printf, format_index, first)))
 
+/* Symbols are hidden by default. This marks one for the dynamic linker. */
+#define EXPORTED __attribute__((visibility("default")))
+
 typedef enum {
     ERROR_NONE,
     ERROR_RUN,   /* the work failed: no memory, a system call, wrong data */

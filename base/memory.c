@@ -120,3 +120,26 @@ bool sort_by_key(const double *key, int count, int *order, Error *error) {
     pool_free(&pool);
     return true;
 }
+
+static int compare_reals(const void *a, const void *b) {
+    return COMPARE(*(const double *)a, *(const double *)b);
+}
+
+void sort_reals(double *items, int64_t count) {
+    sort_items(items, count, sizeof *items, compare_reals);
+}
+
+bool chars_print(CharVector *chars, Error *error, const char *format, ...) {
+    va_list arguments, again;
+    va_start(arguments, format);
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    bool ok = true;
+    while (ok && chars->capacity <= chars->count + length)
+        ok = vector_grow(&chars->items, &chars->capacity, 1, error);
+    if (ok)
+        chars->count += vsnprintf(chars->items + chars->count, (size_t)length + 1, format, again);
+    va_end(again);
+    va_end(arguments);
+    return ok;
+}

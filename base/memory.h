@@ -48,10 +48,13 @@ typedef VECTOR(char) CharVector;
 
 /* Appends bytes, and keeps a NUL after the last, outside the count. */
 bool chars_append(CharVector *chars, const void *bytes, int64_t length, Error *error);
+bool chars_print(CharVector *chars, Error *error, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* qsort that also accepts an empty array with no storage. */
 void sort_items(void *items, int64_t count, size_t item_size,
                 int (*compare)(const void *, const void *));
+
+void sort_reals(double *items, int64_t count);
 
 /* Writes 0..count-1 to `order`, by rising key; equal keys keep their order. */
 bool sort_by_key(const double *key, int count, int *order, Error *error);

@@ -146,3 +146,10 @@ Label count_label(int64_t count, const char *noun) {
     const char *plural = noun[strlen(noun) - 1] == 'h' ? "es" : "s";
     return label_format("%" PRId64 " %s%s", count, noun, count == 1 ? "" : plural);
 }
+
+Label duration_label(double seconds) {
+    if (seconds < 100)
+        return label_format("%.2g s", fmin(seconds, 99));
+    return seconds < 6000 ? label_format("%.0f min", seconds / 60)
+                          : label_format("%.1f h", seconds / 3600);
+}

@@ -34,5 +34,8 @@ bool parse_duration(const char *text, double *seconds, Error *error);
 Label size_label(int64_t size);
 Label rate_label(double bits_per_second);
 
+/* Roughly: "12 s", "5 min", "1.7 h". */
+Label duration_label(double seconds);
+
 /* "1 host", "2 hosts", "3 switches". */
 Label count_label(int64_t count, const char *noun);

@@ -6,7 +6,7 @@
 #include "base/text.h"
 
 const FlagInfo FLAGS[FLAG_COUNT] = {
-    [FLAG_NETWORK] = {"network", "NETWORK", "a family, as in torus:4x4, or a file"},
+    [FLAG_NETWORK] = {"network", "NETWORK", "a family, as in torus:4x4; a file; or slurm"},
     [FLAG_NODES] = {"nodes", "HOSTS", "use only these hosts: a hostlist or a hostfile"},
     [FLAG_LINK_RATE] = {"link-rate", "RATE", "the rate of a host's link, as in 100gbit"},
     [FLAG_UPLINKS] = {"uplinks", "N", "cables behind each listed link between switches"},
@@ -59,9 +59,54 @@ const FlagInfo FLAGS[FLAG_COUNT] = {
     [FLAG_METHOD] = {"method", "p2p|neighbor|all",
                      "point-to-point, or the neighbourhood collective"},
     [FLAG_REPETITIONS] = {"repetitions", "N", "exactly so many for each row"},
-    [FLAG_TIME] = {"time", "TIME", "otherwise 5 to 1000, within this time a row (default 200ms)"},
+    [FLAG_TIME] = {"time", "TIME", "otherwise 6 to 1000, within this time a row (default 200ms)"},
+    [FLAG_PRECISION] = {"precision", "PERCENT",
+                        "or until the median is known this well (default 1%)"},
+    [FLAG_WARM_UP] = {"warm-up", "N",
+                      "untimed repetitions first (default: 1 to 10, by their time)"},
+    [FLAG_SYNC] = {"sync", "clock|barrier|osu",
+                   "start at an agreed instant or after a barrier; osu means over ranks"},
+    [FLAG_COLD] = {"cold", NULL, "flush the buffers from the caches before each repetition"},
+    [FLAG_ROTATE_ROOT] = {"rotate-root", NULL, "let up to 16 ranks take turns as the root"},
+    [FLAG_SAMPLES] = {"samples", NULL, "keep every repetition's time, in JSON and CSV"},
+    [FLAG_BIND] = {"bind", NULL, "bind each rank to a core"},
+    [FLAG_PAPI] = {"papi", "EVENTS",
+                   "count these PAPI events, as in PAPI_TOT_CYC,perf::TASK-CLOCK"},
+    [FLAG_TIMEOUT] = {"timeout", "TIME",
+                      "end the job if one repetition takes longer (default 10min)"},
+    [FLAG_BUDGET] = {"budget", "TIME",
+                     "--algo all skips rows predicted to take longer (default 1min)"},
+    [FLAG_RESUME] = {"resume", NULL, "keep the sizes that --output holds, and measure the rest"},
+    [FLAG_DRY_RUN] = {"dry-run", NULL, "only predict the time and memory; needs no launcher"},
+    [FLAG_ROUNDS] = {"rounds", "N",
+                     "the most pairings to screen (default 128); P - 1 cover all pairs"},
+    [FLAG_PROBE_SIZE] = {"size", "SIZE", "of a transfer (default: enough for 30 ms, up to 32M)"},
+    [FLAG_MIN_RELATIVE] = {"min-relative", "PERCENT",
+                           "the same, as a share of the median host's bandwidth"},
+    [FLAG_SAVE_BAD_HOSTS] = {"save-bad-hosts", "FILE", "save the hosts that failed, as a hostlist"},
+    [FLAG_SAVE_NETWORK] = {"save-network", "FILE", "save the measured network, for --network"},
+    [FLAG_MIN_BANDWIDTH] = {"min-bandwidth", "RATE", "fail the hosts and pairs that are slower"},
+    [FLAG_MAX_LATENCY] = {"max-latency", "TIME", "fail the hosts whose median latency is longer"},
+    [FLAG_MIN_BISECTION] = {"min-bisection", "RATE",
+                            "fail if the effective bisection bandwidth is less"},
+    [FLAG_BEFORE] = {"before", "FILE", "the output of perfquery, for any ports, before the run"},
+    [FLAG_AFTER] = {"after", "FILE", "the same after it"},
+    [FLAG_MESSAGE_SIZE] = {"size", "SIZE", "of the messages, which gives the load as congestion"},
+    [FLAG_MESSAGE_COUNT] = {"repetitions", "N",
+                            "between the readings, warm-ups included (default 1)"},
+    [FLAG_NODE_COUNT] = {"nodes", "N", "how many nodes to ask for"},
+    [FLAG_TASKS_PER_NODE] = {"ranks-per-host", "N", "how many ranks to start on each"},
+    [FLAG_ACCOUNT] = {"account", "NAME", "Slurm's account"},
+    [FLAG_PARTITION] = {"partition", "NAME", "Slurm's partition"},
+    [FLAG_TIME_LIMIT] = {"time", "TIME", "the job's time limit, as in 20min or 0:20:00"},
+    [FLAG_SITE] = {"site", "FILE",
+                   "the site's settings, like jobs/site.sh (default: $TOPOCAST_SITE)"},
+    [FLAG_SUBMIT] = {"submit", NULL, "submit the script, instead of printing it"},
     [FLAG_SEED] = {"seed", "N", "for all that is random (default 1)"},
-    [FLAG_RATE] = {"rate", "RATE", "the emulated rate of a host's link (default 100mbit)"},
+    [FLAG_RATE] = {"rate", "RATE",
+                   "of a host's link (emulate: 100mbit; simulate: its own, or 10gbit)"},
+    [FLAG_PLACEMENT] = {"placement", "FILE",
+                        "start each rank on its host in this placement or machinefile"},
     [FLAG_LINKS] = {"links", NULL, "list the links; for traffic, the load on each direction"},
     [FLAG_FORMAT] = {"format", "table|csv|json", "how to print the rows"},
     [FLAG_OUTPUT] = {"output", "FILE", "save the rows, whole or not at all"},
@@ -128,7 +173,7 @@ static bool take_flag(Flag flag, char ***words, Options *options, Error *error) 
 
 bool options_parse(const char *command, const Flag *allowed, bool nested, char **words,
                    Options *options, Error *error) {
-    *options = (Options){0};
+    *options = (Options){.command = command, .words = words};
     int count = 0;
     while (words[count])
         count++;
@@ -183,6 +228,20 @@ bool option_rate(const Options *options, Flag flag, double *value, Error *error)
 bool option_duration(const Options *options, Flag flag, double *value, Error *error) {
     const char *text = options->value[flag];
     return !text || parse_duration(text, value, error) || FAIL_IN_FLAG(error, flag);
+}
+
+bool option_percent(const Options *options, Flag flag, double *share, Error *error) {
+    const char *text = options->value[flag];
+    double percent;
+    if (!text)
+        return true;
+    int length = (int)strlen(text);
+    if (!read_real(label_format("%.*s", length - (text[length - 1] == '%'), text).text, &percent) ||
+        percent < 0 || percent > 100)
+        return FAIL_INPUT(error, "--%s: '%.60s' is not a percentage, such as 5%%", FLAGS[flag].name,
+                          text);
+    *share = percent / 100;
+    return true;
 }
 
 bool option_seed(const Options *options, uint64_t *value, Error *error) {

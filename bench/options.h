@@ -46,8 +46,41 @@ typedef enum {
     FLAG_METHOD,
     FLAG_REPETITIONS,
     FLAG_TIME,
+    FLAG_PRECISION,
+    FLAG_WARM_UP,
+    FLAG_SYNC,
+    FLAG_COLD,
+    FLAG_ROTATE_ROOT,
+    FLAG_SAMPLES,
+    FLAG_BIND,
+    FLAG_PAPI,
+    FLAG_TIMEOUT,
+    FLAG_BUDGET,
+    FLAG_RESUME,
+    FLAG_DRY_RUN,
+    FLAG_ROUNDS,
+    FLAG_PROBE_SIZE,
+    FLAG_MIN_RELATIVE,
+    FLAG_SAVE_BAD_HOSTS,
+    FLAG_SAVE_NETWORK,
+    FLAG_MIN_BANDWIDTH,
+    FLAG_MAX_LATENCY,
+    FLAG_MIN_BISECTION,
+    FLAG_BEFORE,
+    FLAG_AFTER,
+    FLAG_MESSAGE_SIZE,
+    FLAG_MESSAGE_COUNT,
+    FLAG_NODE_COUNT,
+    FLAG_TASKS_PER_NODE,
+    FLAG_ACCOUNT,
+    FLAG_PARTITION,
+    FLAG_TIME_LIMIT,
+    FLAG_SITE,
+    FLAG_SUBMIT,
     FLAG_SEED,
     FLAG_RATE,
+    FLAG_PLACEMENT,
+
     FLAG_LINKS,
     FLAG_FORMAT,
     FLAG_OUTPUT,
@@ -64,6 +97,8 @@ typedef struct {
 extern const FlagInfo FLAGS[FLAG_COUNT];
 
 typedef struct {
+    const char *command;
+    char **words;                  /* all that followed its name, ending in NULL */
     const char *value[FLAG_COUNT]; /* NULL if not given; "" for a switch */
     char **operands;               /* the words that are not flags, ending in NULL */
     int operand_count;
@@ -82,6 +117,7 @@ bool option_size(const Options *options, Flag flag, int64_t least, int64_t *valu
 bool option_sizes(const Options *options, Flag flag, SizeList *value, Error *error);
 bool option_rate(const Options *options, Flag flag, double *value, Error *error);
 bool option_duration(const Options *options, Flag flag, double *value, Error *error);
+bool option_percent(const Options *options, Flag flag, double *share, Error *error);
 bool option_seed(const Options *options, uint64_t *value, Error *error);
 
 /* The position of the given word among the flag's choices. */

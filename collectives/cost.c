@@ -13,9 +13,10 @@ enum { SEGMENT_LIMIT = 1 << 20, LEAST_WINDOW = 128 << 10 };
 
 Model model_nominal(const Network *network) {
     double bandwidth = (network->rate > 0 ? network->rate : NOMINAL_RATE) / 8;
+    double latency = network->latency > 0 ? network->latency : NOMINAL_LATENCY;
     /* Half of the window has to cover a round trip, with room to spare. */
-    int64_t window = max_int64(LEAST_WINDOW, (int64_t)(8 * NOMINAL_LATENCY * bandwidth));
-    return (Model){.bandwidth = bandwidth, .latency = NOMINAL_LATENCY, .window = window};
+    int64_t window = max_int64(LEAST_WINDOW, (int64_t)(8 * latency * bandwidth));
+    return (Model){.bandwidth = bandwidth, .latency = latency, .window = window};
 }
 
 /* n segments take (n + depth) (latency + bytes / (n bandwidth)), which is least at the root below.

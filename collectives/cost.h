@@ -7,7 +7,7 @@
 #define NOMINAL_RATE 100e9
 #define NOMINAL_LATENCY 2e-6
 
-/* The model of a network on which nothing has been measured. */
+/* The model of a network, with the nominal figures for those that it does not state. */
 Model model_nominal(const Network *network);
 
 /* How many segments to cut `bytes` into, in a pipeline whose start-up takes `depth` times as long

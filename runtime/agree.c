@@ -32,3 +32,10 @@ bool share_bytes(MPI_Comm comm, CharVector *bytes, Error *error) {
     broadcast_bytes(bytes->items, length, 0, comm);
     return true;
 }
+
+void gather_ints(int own, int *all, MPI_Comm comm) {
+    int ranks;
+    MPI_Comm_size(comm, &ranks);
+    MPI_Gather(&own, 1, MPI_INT, all, 1, MPI_INT, 0, comm);
+    MPI_Bcast(all, ranks, MPI_INT, 0, comm);
+}

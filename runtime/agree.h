@@ -14,3 +14,6 @@ bool share_bytes(MPI_Comm comm, CharVector *bytes, Error *error);
 
 /* MPI_Bcast for any number of bytes. */
 void broadcast_bytes(void *bytes, int64_t length, int root, MPI_Comm comm);
+
+/* Gives every rank the number of each. */
+void gather_ints(int own, int *all, MPI_Comm comm);

@@ -1,5 +1,6 @@
 #include "runtime/executor.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 #include "base/arithmetic.h"
@@ -37,6 +38,7 @@ struct Executor {
     int *completed;
     uint64_t *landing; /* when summing: `landing_words` for each place in the ring */
     int64_t landing_words;
+    atomic_int awaited_peer;
     Pool pool;
 };
 
@@ -130,7 +132,7 @@ static bool prepare(const Schedule *part, const Task *task, const SharedMemory *
     executor->sending = POOL_ARRAY(pool, MPI_Request, send_count);
     executor->receives = POOL_ARRAY(pool, Message, receive_count);
     executor->awaited = POOL_ARRAY(pool, MPI_Request, receive_count + 1);
-    executor->statuses = POOL_ARRAY(pool, MPI_Status, max_int(receive_count + 1, send_count));
+    executor->statuses = POOL_ARRAY(pool, MPI_Status, receive_count + 1);
     executor->completed = POOL_ARRAY(pool, int, receive_count + 1);
     if (!pool->failed) {
         executor->lookahead =
@@ -209,9 +211,25 @@ static void finish_receive(const Executor *executor, int index, const MPI_Status
                   m->length / ELEMENT_BYTES);
 }
 
+static void note_awaited(Executor *executor, const Message *message) {
+    atomic_store_explicit(&executor->awaited_peer, message->peer, memory_order_relaxed);
+}
+
+int executor_awaited_peer(const Executor *executor) {
+    return executor->awaited_peer;
+}
+
+static void finish_sends(Executor *executor, int count) {
+    for (int i = 0; i < count; i++) {
+        note_awaited(executor, &executor->sends[i]);
+        MPI_Wait(&executor->sending[i], MPI_STATUS_IGNORE);
+    }
+}
+
 static void relay(Executor *executor, char *buffer) {
     if (executor->receive_count == 1) {
         const Message *m = executor->receives;
+        note_awaited(executor, m);
         MPI_Recv(buffer + m->offset, m->span.count, m->span.type, m->peer, MPI_ANY_TAG,
                  executor->channel.data, executor->statuses);
         finish_receive(executor, 0, executor->statuses, buffer);
@@ -222,10 +240,10 @@ static void relay(Executor *executor, char *buffer) {
     for (int i = 0; i < last; i++)
         start_send(executor, i, buffer);
     const Message *m = &executor->sends[last];
+    note_awaited(executor, m);
     MPI_Send(buffer + m->offset, m->span.count, m->span.type, m->peer, TAG_PLAIN,
              executor->channel.data);
-    if (last > 0)
-        MPI_Waitall(last, executor->sending, executor->statuses);
+    finish_sends(executor, last);
 }
 
 /* How far each of the four streams has got. Each counts a prefix. */
@@ -258,6 +276,8 @@ static void start_what_can(Executor *executor, Progress *p, char *buffer) {
 
 static void await_any(Executor *executor, Progress *p, char *buffer) {
     int count, ring = executor->lookahead;
+    note_awaited(executor, p->received < executor->receive_count ? &executor->receives[p->received]
+                                                                 : &executor->sends[p->confirmed]);
     MPI_Waitsome(ring + 1, executor->awaited, &count, executor->completed, executor->statuses);
     for (int i = 0; i < count; i++) {
         int place = executor->completed[i];
@@ -284,5 +304,5 @@ void executor_run(Executor *executor, char *buffer) {
         await_any(executor, &progress, buffer);
         start_what_can(executor, &progress, buffer);
     }
-    MPI_Waitall(executor->send_count, executor->sending, executor->statuses);
+    finish_sends(executor, executor->send_count);
 }

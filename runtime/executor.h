@@ -28,3 +28,6 @@ Executor *executor_create(const Schedule *part, const Task *task, Channel channe
  * reduction the buffer must be aligned, and is summed into. */
 void executor_run(Executor *executor, char *buffer);
 void executor_free(Executor *executor);
+
+/* The rank that a run is waiting for. Another thread may ask. */
+int executor_awaited_peer(const Executor *executor);

@@ -4,6 +4,17 @@
 
 #include "runtime/agree.h"
 
+#define NO_SUCH_ALGORITHM "this MPI library has no such algorithm to select"
+
+#ifdef MPICH_VERSION
+void forcing_begin(void) {
+    MPI_T_init_thread(MPI_THREAD_SINGLE, &(int){0});
+}
+
+void forcing_end(void) {
+    MPI_T_finalize();
+}
+
 /* These variables are plain ints, whose meaning differs between versions. But the description lists
  * the values in order, each as "NAME - meaning", with or without a line break before the name.
  * Returns the position, or -1. */
@@ -57,8 +68,7 @@ bool forcing_open(MPI_Comm comm, const char *algorithm, Forcing *forcing, Error 
     for (int i = 0; i < FORCED_VARIABLES; i++)
         found = (index[i] = find_value(settings[i][0], settings[i][1], &forcing->forced[i])) >= 0 &&
                 found;
-    if (!agree(comm, found || FAIL_INPUT(error, "this MPI library has no such algorithm to select"),
-               error))
+    if (!agree(comm, found || FAIL_INPUT(error, NO_SUCH_ALGORITHM), error))
         return false;
 
     for (int i = 0; i < FORCED_VARIABLES; i++) {
@@ -88,3 +98,23 @@ void forcing_set(const Forcing *forcing, bool on) {
     for (int i = 0; i < FORCED_VARIABLES; i++)
         MPI_T_cvar_write(forcing->handle[i], on ? &forcing->forced[i] : &forcing->usual[i]);
 }
+#else
+void forcing_begin(void) {
+}
+
+void forcing_end(void) {
+}
+
+bool forcing_open(MPI_Comm comm, const char *algorithm, Forcing *forcing, Error *error) {
+    (void)comm, (void)algorithm, (void)forcing;
+    return FAIL_INPUT(error, NO_SUCH_ALGORITHM);
+}
+
+void forcing_close(Forcing *forcing) {
+    (void)forcing;
+}
+
+void forcing_set(const Forcing *forcing, bool on) {
+    (void)forcing, (void)on;
+}
+#endif

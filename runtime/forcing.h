@@ -10,12 +10,18 @@
 enum { FORCED_VARIABLES = 3 };
 
 typedef struct {
+#ifdef MPICH_VERSION
     MPI_T_cvar_handle handle[FORCED_VARIABLES];
+#endif
     int usual[FORCED_VARIABLES], forced[FORCED_VARIABLES];
     MPI_Comm comm; /* to broadcast on */
 } Forcing;
 
-/* Collective, after MPI_T_init_thread. Fails, with ERROR_INPUT, if the library lacks the algorithm
+/* Just after MPI_Init, and just before MPI_Finalize. */
+void forcing_begin(void);
+void forcing_end(void);
+
+/* Collective. Fails, with ERROR_INPUT, if the library lacks the algorithm
  * or refuses it here. */
 bool forcing_open(MPI_Comm comm, const char *algorithm, Forcing *forcing, Error *error);
 void forcing_close(Forcing *forcing);

@@ -75,6 +75,13 @@ static void create_distributed(MPI_Comm permuted, Neighbours sources, Neighbours
                              destinations.count, topology->destinations.peer, weights);
 }
 
+static void create_plain(MPI_Comm permuted, Neighbours sources, Neighbours destinations,
+                         Topology *topology) {
+    MPI_Comm_dup(permuted, &topology->comm);
+    topology->sources = sources;
+    topology->destinations = destinations;
+}
+
 static Neighbours list_peers(const Pattern *pattern, int rank, bool incoming, Pool *pool) {
     Neighbours list = {0, POOL_ARRAY(pool, int, pattern->ranks)};
     for (int64_t i = 0; list.peer && i < pattern->arcs.count; i++) {
@@ -126,8 +133,10 @@ bool topology_create(MPI_Comm comm, const Job *job, const Pattern *pattern, cons
         create_cartesian(permuted, &pattern->grid, topology);
     else if (kind == TOPOLOGY_GRAPH)
         create_graph(permuted, pattern, rank, ends, peers, topology);
-    else
+    else if (kind == TOPOLOGY_DISTRIBUTED)
         create_distributed(permuted, sources, destinations, weights, topology);
+    else
+        create_plain(permuted, sources, destinations, topology);
     MPI_Comm_free(&permuted);
     MPI_Comm_rank(topology->comm, &topology->rank);
 

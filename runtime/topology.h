@@ -12,6 +12,7 @@ typedef enum {
     TOPOLOGY_CARTESIAN,
     TOPOLOGY_GRAPH,
     TOPOLOGY_DISTRIBUTED,
+    TOPOLOGY_PLAIN, /* only permuted, for an MPI that has no topologies */
     TOPOLOGY_KINDS
 } TopologyKind;
 

@@ -8,17 +8,19 @@ set -u
 packages_of() {
     case $1 in
     build) echo gcc libc6-dev libmpich-dev mpich libhwloc-dev ;;
-    optional) echo iproute2 libmetis-dev libscotch-dev libyaml-dev libgraphviz-dev libjansson-dev ;;
+    optional) echo iproute2 libmetis-dev libscotch-dev libyaml-dev libgraphviz-dev libjansson-dev \
+        libpapi-dev libgmp-dev libnauty2-dev libsimgrid-dev g++ ;;
     fuzz) echo clang libclang-rt-dev ;;
     benchmark) echo python3-igraph time ;;
-    test) echo libcmocka-dev python3-pytest util-linux procps slurmctld slurmd slurm-client munge ;;
+    test) echo libcmocka-dev python3-pytest util-linux procps slurmctld slurmd slurm-client munge \
+        python3-pytest-xdist openmpi-bin libopenmpi-dev ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy ;;
     esac
 }
 
 advise() {
     echo "  sudo apt-get install$1"
-    echo "  conda install -c conda-forge c-compiler mpich libhwloc metis scotch yaml graphviz jansson"
+    echo "  conda install -c conda-forge c-compiler mpich libhwloc metis scotch yaml graphviz jansson papi gmp nauty"
     echo "  module load mpich hwloc    # or your site's names for them"
 }
 

@@ -1,4 +1,5 @@
 """Runs each cmocka test as a test of its own, and ends the run with one line of totals."""
+import fcntl
 import os
 import subprocess
 
@@ -36,6 +37,14 @@ def pytest_collect_file(parent, file_path):
 
 
 @pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_protocol(item):
+    """Tests run side by side, but ranks that spin get the machine to themselves."""
+    with open(BUILD / "tests.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX if item.get_closest_marker("alone") else fcntl.LOCK_SH)
+        yield
+
+
+@pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport():
     report = (yield).get_result()
     if report.skipped and os.environ.get("CI"):
@@ -44,6 +53,8 @@ def pytest_runtest_makereport():
 
 
 def pytest_unconfigure(config):
+    if hasattr(config, "workerinput"):
+        return
     stats = config.pluginmanager.get_plugin("terminalreporter").stats
     passed, failed, errors, skipped = (len(stats.get(outcome, []))
                                        for outcome in ("passed", "failed", "error", "skipped"))

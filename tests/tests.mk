@@ -1,27 +1,39 @@
 # Tests, linters and benchmarks. docs/development.md says what each covers.
 
-INSTALLING_GOALS := test lint test-samples fuzz benchmark format
-.PHONY: $(INSTALLING_GOALS) test-programs tidy
+INSTALLING_GOALS := test test-slurm lint test-samples fuzz benchmark format
+.PHONY: $(INSTALLING_GOALS) test-programs run-programs open-mpi tidy
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 UNIT_SOURCES := $(call sources,$(ANALYSIS_FOLDERS) $(addprefix tests/,$(ANALYSIS_FOLDERS))) \
-                bench/measure/payload.c tests/bench/test_payload.c tests/support/unit.c \
+                bench/measure/payload.c $(addprefix bench/cluster/,ports.c sysfs.c child.c linux.c) \
+                $(wildcard tests/bench/*.c) tests/support/unit.c \
                 tests/support/planning.c tests/fuzz/targets.c
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/objects/sanitized/%.o,$(UNIT_SOURCES))
 C_SOURCES := $(call sources,$(ANALYSIS_FOLDERS) runtime bench tests scripts)
 C_HEADERS := $(wildcard */*.h */*/*.h)
-SHELL_SCRIPTS := .ci/run $(wildcard scripts/*.sh tests/*/*.sh jobs/*.sbatch)
+FORMATTED := $(C_SOURCES) $(C_HEADERS) bench/cluster/simgrid.cpp
+SHELL_SCRIPTS := .ci/run $(wildcard scripts/*.sh tests/*/*.sh jobs/*)
 
 # Debian's packages are for Debian's Python, which need not be the first on the PATH.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
-WITH_BUILD = TOPOCAST_BUILD=$(abspath $(BUILD)) PYTHONDONTWRITEBYTECODE=1
+WORKERS ?= 2
+WITH_BUILD = TOPOCAST_BUILD=$(abspath $(BUILD)) PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$(abspath tests/support)
 
 test:
 	@scripts/install-packages.sh build optional test
-	@$(SUBMAKE) test-programs
-	@$(WITH_BUILD) $(PYTHON) -m pytest $(TESTS)
+	@$(SUBMAKE) test-programs open-mpi
+	@$(WITH_BUILD) $(PYTHON) -m pytest --numprocesses=$(WORKERS) --dist=loadfile $(TESTS)
 
-test-programs: all $(BUILD)/unit-tests $(BUILD)/corrupt.so
+test-slurm:
+	@$(MAKE) --no-print-directory test TESTS=tests/jobs
+
+test-programs: run-programs $(BUILD)/unit-tests
+run-programs: all $(BUILD)/corrupt.so $(BUILD)/skew.so
+
+# One more build shows two things: that another MPI will do, and that no optional library is needed.
+open-mpi:
+	@! command -v mpicc.openmpi >/dev/null || $(MAKE) --no-print-directory run-programs \
+	    BUILD=$(BUILD)/open-mpi MPICC=mpicc.openmpi MPIEXEC= WITHOUT=all CFLAGS=-O1
 
 $(BUILD)/unit-tests: $(UNIT_OBJECTS)
 	@echo "LINK $@"
@@ -32,8 +44,8 @@ $(BUILD)/objects/sanitized/%.o: %.c $(BUILD)/config.mk
 	@mkdir -p $(@D)
 	@$(COMPILE) -O1 $(SANITIZERS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/corrupt.so: tests/support/corrupt.c $(BUILD)/config.mk
-	@$(COMPILE) -shared -fPIC -o $@ $<
+$(BUILD)/%.so: tests/support/%.c $(BUILD)/config.mk
+	@$(COMPILE) -shared -fvisibility=default -o $@ $< -lm
 
 test-samples:
 	$(if $(SAMPLES),,$(error give the folder of public samples as SAMPLES=FOLDER))
@@ -62,11 +74,11 @@ $(BUILD)/rank-part: $(call objects,$(ANALYSIS_FOLDERS) tests/benchmark)
 	@$(COMPILE) -o $@ $^ $(LIBRARIES)
 
 format:
-	@clang-format -i $(C_SOURCES) $(C_HEADERS)
+	@clang-format -i $(FORMATTED)
 
 lint:
 	@scripts/install-packages.sh build optional test lint
-	@clang-format --dry-run -Werror $(C_SOURCES) $(C_HEADERS)
+	@clang-format --dry-run -Werror $(FORMATTED)
 	shellcheck $(SHELL_SCRIPTS)
 	$(PYTHON) -m flake8 --max-line-length 100 tests
 	$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy tests/benchmark

@@ -44,8 +44,7 @@ bool draft_note(Draft *draft, Error *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(note, sizeof note, format, arguments);
     va_end(arguments);
-    return chars_append(&draft->notes, note, (int64_t)strlen(note), error) &&
-           chars_append(&draft->notes, "\n", 1, error);
+    return chars_print(&draft->notes, error, "%s\n", note);
 }
 
 static int node_of_end(const Draft *draft, const int *host_number, int end) {

@@ -37,6 +37,7 @@ typedef struct {
     IntVector allocation; /* if not empty, the only numbered hosts that a job may use */
     Basis basis;
     double rate;        /* bits per second of an edge of weight 1, or 0 if unknown */
+    double latency;     /* seconds for a message between nearest hosts, or 0 if unknown */
     const char *family; /* the family's name, or NULL for a file */
     const char *format; /* the file format's name, or NULL for a family */
     CharVector notes;   /* what was assumed or looks wrong, one sentence a line */

@@ -6,10 +6,6 @@
 #include "topo/formats/forwarding.h"
 #include "topo/formats/hostlist.h"
 
-static int compare_reals(const void *a, const void *b) {
-    return COMPARE(*(const double *)a, *(const double *)b);
-}
-
 /* Rescales weights so that the commonest link of a host has capacity 1; on a tie, the slowest. */
 static bool normalise_capacities(Draft *draft, Error *error) {
     Pool pool = {0};
@@ -26,7 +22,7 @@ static bool normalise_capacities(Draft *draft, Error *error) {
         }
     }
     if (!uniform)
-        sort_items(weights, count, sizeof *weights, compare_reals);
+        sort_reals(weights, count);
     double unit = 1;
     for (int64_t i = 0, run = 0, longest = 0; i < count; i++) {
         run = i > 0 && weights[i] == weights[i - 1] ? run + 1 : 1;
@@ -101,13 +97,12 @@ static bool allocate_hosts(Network *network, const IntVector *listed, const char
     return ok || FAIL_IN(error, "--nodes");
 }
 
-static bool load_routes(const char *path, const Draft *draft, Network *network, Error *error) {
-    if (draft->cables.count == 0)
+static bool load_routes(const char *path, Network *network, Error *error) {
+    if (network->cable_count == 0)
         return FAIL_INPUT(error, "--routes needs a network from ibnetdiscover, and %s is not one",
                           network->name.text);
     Text text;
-    bool ok = text_read(path, &text, error) &&
-              forwarding_read(&text, draft->cables.items, (int)draft->cables.count, network, error);
+    bool ok = text_read(path, &text, error) && forwarding_read(&text, network, error);
     text_free(&text);
     return ok;
 }
@@ -139,15 +134,19 @@ bool network_from_draft(Draft *draft, const char *name, const NetworkOptions *op
                          .node_symmetric = draft->node_symmetric,
                          .basis = draft->basis,
                          .rate = draft->rate,
+                         .latency = draft->latency,
                          .host_names = draft->host_names,
                          .switch_names = draft->switch_names,
                          .notes = draft->notes};
     draft->host_names = draft->switch_names = (Names){0};
     draft->notes = (CharVector){0};
+    network->cable_count = (int)draft->cables.count;
+    network->cables =
+        pool_copy(&network->pool, draft->cables.items, draft->cables.count, sizeof(Cable));
     bool ok = graph_create(draft->hosts + draft->switches, draft->edges.items, draft->edges.count,
                            &network->graph, error) &&
               allocate_hosts(network, &draft->allocation, given.nodes, error) &&
-              (!given.routes || load_routes(given.routes, draft, network, error));
+              (!given.routes || load_routes(given.routes, network, error));
     draft_free(draft);
     if (!ok)
         network_free(network);

@@ -14,11 +14,14 @@ typedef struct Network {
     Grid grid;
     bool node_symmetric; /* known to look the same from every host */
     Basis basis;
-    double rate;                    /* bits per second of capacity 1, or 0 if unknown */
+    double rate;    /* bits per second of capacity 1, or 0 if unknown */
+    double latency; /* seconds for a message between nearest hosts, or 0 if unknown */
     Names host_names, switch_names; /* empty where nodes go by number */
     CharVector notes;               /* what was assumed or looks wrong, one sentence a line */
     bool *allocated;                /* by host: may a job use it? */
-    int *forwarding;       /* [switch][destination host]: a direction or -1; NULL without tables */
+    int *forwarding; /* [switch][destination host]: a direction or -1; NULL without tables */
+    Cable *cables;   /* of a fabric dump, by link; they are not packed */
+    int cable_count;
     struct Network *outer; /* if the hosts are cores (cores.h): the network between machines */
     Pool pool;
 } Network;

@@ -44,7 +44,8 @@ bool network_unpack(const char *bytes, Network *network, Error *error) {
                          .grid = sent.grid,
                          .node_symmetric = sent.node_symmetric,
                          .basis = sent.basis,
-                         .rate = sent.rate};
+                         .rate = sent.rate,
+                         .latency = sent.latency};
     const char *cursor = bytes + sizeof sent;
     Pool scratch = {0};
     Edge *edges = unpack_array(&cursor, &scratch, sent.graph.edge_count, sizeof *edges);
@@ -61,5 +62,12 @@ bool network_unpack(const char *bytes, Network *network, Error *error) {
     pool_free(&scratch);
     if (!ok)
         network_free(network);
+    return ok;
+}
+
+bool network_copy(const Network *network, Network *copy, Error *error) {
+    CharVector bytes = {0};
+    bool ok = network_pack(network, &bytes, error) && network_unpack(bytes.items, copy, error);
+    free(bytes.items);
     return ok;
 }

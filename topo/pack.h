@@ -7,3 +7,4 @@
 /* Appends to `bytes`. Not for a network of cores. */
 bool network_pack(const Network *network, CharVector *bytes, Error *error);
 bool network_unpack(const char *bytes, Network *network, Error *error);
+bool network_copy(const Network *network, Network *copy, Error *error);

@@ -1,10 +1,12 @@
 #include "bench/cluster/child.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,8 +20,9 @@ static bool spawn_and_wait(char *const *words, const posix_spawn_file_actions_t 
     int failure = posix_spawnp(&child, words[0], actions, NULL, words, environ), raw;
     if (failure)
         return FAIL_RUN(error, "cannot run %s: %s", words[0], strerror(failure));
-    while (waitpid(child, &raw, 0) < 0)
-        if (errno != EINTR)
+    /* The emulator's process 1 inherits every orphan, and has to collect those too. */
+    for (pid_t ended; (ended = waitpid(getpid() == 1 ? -1 : child, &raw, 0)) != child;)
+        if (ended < 0 && errno != EINTR)
             return FAIL_RUN(error, "lost track of %s: %s", words[0], strerror(errno));
     *status = WIFEXITED(raw) ? WEXITSTATUS(raw) : 128 + WTERMSIG(raw);
     return true;
@@ -39,30 +42,79 @@ int file_of_bytes(const CharVector *bytes, Error *error) {
     return -1;
 }
 
-bool child_run_batch(const char *tool, const CharVector *lines, Error *error) {
-    int input = file_of_bytes(lines, error),
-        complaints = input < 0 ? -1 : memory_file_create(error), status = 0;
+char **words_join(Pool *pool, char *const *first, char *const *second) {
+    int lengths[2] = {0, 0};
+    while (first[lengths[0]])
+        lengths[0]++;
+    while (second[lengths[1]])
+        lengths[1]++;
+    char **words = POOL_ARRAY(pool, char *, lengths[0] + lengths[1] + 1);
+    for (int i = 0; words && i < lengths[0] + lengths[1]; i++)
+        words[i] = i < lengths[0] ? first[i] : second[i - lengths[0]];
+    return words;
+}
+
+bool child_exists(const char *program) {
+    struct stat status;
+    if (strchr(program, '/'))
+        return access(program, X_OK) == 0 && stat(program, &status) == 0 && S_ISREG(status.st_mode);
+    for (const char *folder = getenv("PATH"); folder && *folder; folder += strspn(folder, ":")) {
+        char path[PATH_MAX];
+        int length = (int)strcspn(folder, ":");
+        snprintf(path, sizeof path, "%.*s/%s", length, folder, program);
+        if (child_exists(path))
+            return true;
+        folder += length;
+    }
+    return false;
+}
+
+/* The child reads the descriptor `input`. */
+static bool capture(char *const *words, int input, CharVector *output, int *status, Error *error) {
+    FILE *file = tmpfile();
     posix_spawn_file_actions_t actions;
-    bool ok = complaints >= 0 &&
-              (posix_spawn_file_actions_init(&actions) == 0 || FAIL_RUN(error, "out of memory"));
-    if (ok) {
-        posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-        posix_spawn_file_actions_adddup2(&actions, complaints, STDERR_FILENO);
-        ok = spawn_and_wait((char *[]){(char *)tool, "-batch", "-", NULL}, &actions, &status,
-                            error) ||
-             FAIL_IN(error, "emulate needs the iproute2 package");
-        posix_spawn_file_actions_destroy(&actions);
+    if (!file || posix_spawn_file_actions_init(&actions) != 0) {
+        if (file)
+            fclose(file);
+        return FAIL_RUN(error, "cannot create a temporary file: %s", strerror(errno));
     }
-    if (ok && status != 0) {
-        char complaint[200] = "";
-        ssize_t length = pread(complaints, complaint, sizeof complaint - 1, 0);
-        ok = FAIL_RUN(error, "%s failed (%.*s); does the kernel have veth and sch_htb?", tool,
-                      length > 0 ? (int)strcspn(complaint, "\n") : 0, complaint);
-    }
-    if (input >= 0)
-        close(input);
-    if (complaints >= 0)
-        close(complaints);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(file), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(file), STDERR_FILENO);
+    bool ok = spawn_and_wait(words, &actions, status, error) && chars_append(output, "", 0, error);
+    posix_spawn_file_actions_destroy(&actions);
+    rewind(file);
+    char block[4096];
+    for (size_t length; ok && (length = fread(block, 1, sizeof block, file)) > 0;)
+        ok = chars_append(output, block, (int64_t)length, error);
+    fclose(file);
+    return ok;
+}
+
+/* The input stays open: MPICH's launcher dies of SIGPIPE if it ends as the ranks do. */
+bool child_capture(char *const *words, CharVector *output, int *status, Error *error) {
+    int silence[2];
+    if (pipe(silence) != 0)
+        return FAIL_RUN(error, "cannot create a pipe: %s", strerror(errno));
+    bool ok = capture(words, silence[0], output, status, error);
+    close(silence[0]);
+    close(silence[1]);
+    return ok;
+}
+
+bool child_run_batch(const char *tool, const CharVector *lines, Error *error) {
+    int input = file_of_bytes(lines, error), status = 0;
+    if (input < 0)
+        return false;
+    CharVector complaint = {0};
+    bool ok =
+        (capture((char *[]){(char *)tool, "-batch", "-", NULL}, input, &complaint, &status,
+                 error) ||
+         FAIL_IN(error, "emulate needs the iproute2 package")) &&
+        (status == 0 || FAIL_RUN(error, "%s failed (%.*s); does the kernel have veth and sch_htb?",
+                                 tool, (int)strcspn(complaint.items, "\n"), complaint.items));
+    free(complaint.items);
+    close(input);
     return ok;
 }
 
@@ -72,6 +124,5 @@ void batch_line(CharVector *lines, Error *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    if (chars_append(lines, line, (int64_t)strlen(line), error))
-        chars_append(lines, "\n", 1, error);
+    chars_print(lines, error, "%s\n", line);
 }

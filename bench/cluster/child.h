@@ -7,6 +7,15 @@
  * status, or 128 plus the signal that ended it. */
 bool child_run(char *const *words, int *status, Error *error);
 
+/* The same with no input. `output` gets what it prints, complaints included. */
+bool child_capture(char *const *words, CharVector *output, int *status, Error *error);
+
+/* Whether there is a program at this path, or of this name on the PATH. */
+bool child_exists(const char *program);
+
+/* One list after the other, in the pool. All three end in NULL. */
+char **words_join(Pool *pool, char *const *first, char *const *second);
+
 /* Runs `TOOL -batch -` on these lines. The error quotes the tool's complaint. */
 bool child_run_batch(const char *tool, const CharVector *lines, Error *error);
 

@@ -30,11 +30,13 @@ bool counters_open(const Network *network, Counters *counters, Error *error) {
     counters->files = POOL_ARRAY(&counters->pool, FILE *, network->graph.vertices);
     if (!pool_ready(&counters->pool, error))
         return false;
+    int count = 0; /* first, since process 1 itself may come to use the next descriptor */
+    while (access(emulated_namespace_path(count).text, F_OK) == 0)
+        count++;
     int home = open("/proc/thread-self/ns/net", O_RDONLY | O_CLOEXEC);
     bool ok = true;
-    for (int number = 0, namespace;
-         ok && (namespace = open(emulated_namespace_path(number).text, O_RDONLY | O_CLOEXEC)) >= 0;
-         number++) {
+    for (int number = 0; ok && number < count; number++) {
+        int namespace = open(emulated_namespace_path(number).text, O_RDONLY | O_CLOEXEC);
         ok = open_in(namespace, counters, error);
         close(namespace);
     }

@@ -8,6 +8,7 @@
 
 #include "bench/cluster/linux.h"
 #include "bench/measure/launch.h"
+#include "collectives/cost.h"
 #include "topo/pack.h"
 
 bool emulated_is_active(void) {
@@ -34,6 +35,11 @@ void emulated_enter(char **command, Error *error) {
         !namespace_become_host(label_format("%.*s", (int)strcspn(name + 1, "\n"), name + 1).text,
                                error))
         return;
+    const char *shim = getenv(EMULATED_SHIM_VARIABLE), *others = getenv("LD_PRELOAD");
+    CharVector preload = {0};
+    if (shim && chars_print(&preload, error, "%s:%s", shim, others ? others : ""))
+        setenv("LD_PRELOAD", preload.items, 1);
+    free(preload.items);
     execvp(command[0], command);
     error_set(error, ERROR_RUN, "cannot run %s: %s", command[0], strerror(errno));
 }
@@ -52,4 +58,11 @@ bool emulated_network(Network *network, Error *error) {
     bool ok = network_unpack(bytes, network, error);
     munmap(bytes, length);
     return ok;
+}
+
+Model emulated_model(const Network *network) {
+    Model model = model_nominal(network);
+    model.latency = EMULATED_LATENCY;
+    model.burst = EMULATED_BURST;
+    return model;
 }

@@ -4,13 +4,17 @@
  * through /proc. Nothing is on disk, so nothing is left when that process ends. */
 #pragma once
 
-#include "topo/network.h"
+#include "collectives/task.h"
 
 /* The word before a rank's command, which makes topocast move to the rank's host and run it. */
 #define EMULATED_ENTRY "--enter-emulated-host"
 
 /* A line for each rank: the number of its namespace, a blank, and its host's name. */
 #define EMULATED_HOSTS_VARIABLE "TOPOCAST_EMULATED_HOSTS"
+
+/* Set if the ranks are a program of the user's: the library to preload into it. */
+#define EMULATED_SHIM_VARIABLE "TOPOCAST_EMULATED_SHIM"
+#define EMULATED_SHIM "libtopocast-guest.so"
 
 /* The device that holds a host's address. Link devices are "d" and the direction that they send. */
 #define EMULATED_DEVICE "host"
@@ -31,6 +35,7 @@ bool emulated_is_active(void);
 /* Returns only on failure. */
 void emulated_enter(char **command, Error *error);
 bool emulated_network(Network *network, Error *error);
+Model emulated_model(const Network *network);
 
 /* The path of a namespace, by number. */
 Label emulated_namespace_path(int number);

@@ -8,10 +8,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "bench/build.h"
 #include "bench/cluster/child.h"
+#include "bench/cluster/counters.h"
 #include "bench/cluster/emulated.h"
 #include "bench/cluster/linux.h"
 #include "bench/cluster/wiring.h"
+#include "bench/measure/idle.h"
+#include "bench/measure/launch.h"
 #include "topo/pack.h"
 
 enum { HOST_NAME_LIMIT = 64 }; /* the kernel's */
@@ -19,8 +23,11 @@ enum { HOST_NAME_LIMIT = 64 }; /* the kernel's */
 static const struct {
     const char *name, *value;
 } VARIABLES[] = {
+    {IDLE_SLEEP_VARIABLE, "1"},
     {"MPIR_CVAR_NOLOCAL", "1"}, /* the ranks share a machine, but must not share memory */
-    {"MPIR_CVAR_CH4_NETMOD", "ucx"}, {"UCX_TLS", "tcp,self"}, {"UCX_NET_DEVICES", EMULATED_DEVICE},
+    {"MPIR_CVAR_CH4_NETMOD", "ucx"},
+    {"UCX_TLS", "tcp,self"},
+    {"UCX_NET_DEVICES", EMULATED_DEVICE},
     {"UCX_RNDV_THRESH", "inf"}, /* a rendezvous would queue behind data, and add half to the times
                                  */
     {"UCX_TCP_TX_SEG_SIZE", "64K"},
@@ -75,46 +82,57 @@ static bool publish(const Wiring *wiring, Error *error) {
     return ok;
 }
 
-static bool launch(int ranks, char **command, Error *error) {
-    char self[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", self, sizeof self - 1) < 0)
-        return FAIL_RUN(error, "cannot find this program: %s", strerror(errno));
-    char *given = getenv("MPIEXEC"), *launcher = given && *given ? given : TOPOCAST_MPIEXEC;
-    Label count = label_format("%d", ranks);
-    char *prefix[] = {launcher, "-launcher", "fork", "-hosts",       "localhost",
-                      "-n",     count.text,  self,   EMULATED_ENTRY, self};
-    int length = 0, status = 0;
-    while (command[length])
-        length++;
+/* What process 1 sends back. The bytes of each direction follow it. */
+typedef struct {
+    Error error;
+    int status;
+} Outcome;
 
-    Pool pool = {0};
-    char **words = POOL_ARRAY(&pool, char *, COUNT_OF(prefix) + length + 1);
-    if (!pool_ready(&pool, error))
-        return false;
-    memcpy(words, prefix, sizeof prefix);
-    memcpy(words + COUNT_OF(prefix), command, (size_t)length * sizeof *words);
-    bool ok = child_run(words, &status, error);
-    pool_free(&pool);
-    if (!ok || status == 0)
-        return ok;
-    if (status > 2)
-        return FAIL_RUN(error, "a rank crashed, or %s is not MPICH's launcher (status %d)",
-                        launcher, status);
-    *error = (Error){.kind = status == 1 ? ERROR_RUN : ERROR_INPUT};
-    return false;
+typedef struct {
+    Wiring wiring;
+    char **command; /* of the launcher */
+    int outcome;    /* a file in memory */
+    double *bytes;
+    size_t length; /* of `bytes`, in bytes */
+} Emulation;
+
+static bool compose(const Job *job, char **command, bool is_foreign, Emulation *emulation,
+                    Error *error) {
+    Pool *pool = &emulation->wiring.pool;
+    char *self = POOL_ARRAY(pool, char, PATH_MAX), shim[PATH_MAX];
+    if (self && !build_find_program(self))
+        return FAIL_RUN(error, "cannot find this program: %s", strerror(errno));
+    if (is_foreign && !build_find_companion(EMULATED_SHIM, shim))
+        return FAIL_RUN(error,
+                        "other programs need " EMULATED_SHIM " beside topocast; run make again");
+    if (is_foreign)
+        setenv(EMULATED_SHIM_VARIABLE, shim, 1);
+    emulation->command =
+        words_join(pool,
+                   (char *[]){launcher_program(), "-launcher", "fork", "-hosts", "localhost", "-n",
+                              pool_format(pool, "%d", job->ranks), self, EMULATED_ENTRY,
+                              is_foreign ? NULL : self, NULL},
+                   command);
+    return pool_ready(pool, error);
 }
 
 /* Process 1 of the sandbox. It has a session of its own, so that Ctrl-C reaches only its parent,
- * which ends everything at once. Its outcome goes back through the pipe. */
-static _Noreturn void be_init(const Wiring *wiring, char **command, const sigset_t *signals,
-                              int pipe_end) {
-    Error error = {0};
+ * which ends everything at once. */
+static _Noreturn void be_init(const Emulation *emulation, const sigset_t *signals) {
+    const Wiring *wiring = &emulation->wiring;
+    Outcome outcome = {0};
+    Error *error = &outcome.error;
+    Counters counters;
     setsid();
     sigprocmask(SIG_SETMASK, signals, NULL);
-    if ((sandbox_become_init(&error) || refuse_namespaces(&error)) && publish(wiring, &error) &&
-        wiring_build(wiring, &error) && launch(wiring->job->ranks, command, &error))
-        error.kind = ERROR_NONE;
-    _exit(write(pipe_end, &error, sizeof error) != sizeof error);
+    if ((sandbox_become_init(error) || refuse_namespaces(error)) && publish(wiring, error) &&
+        wiring_build(wiring, error) && child_run(emulation->command, &outcome.status, error) &&
+        counters_open(wiring->job->network, &counters, error)) {
+        counters_collect(&counters, emulation->bytes);
+        error->kind = ERROR_NONE;
+    }
+    _exit(pwrite(emulation->outcome, emulation->bytes, emulation->length, sizeof outcome) < 0 ||
+          pwrite(emulation->outcome, &outcome, sizeof outcome, 0) < 0);
 }
 
 /* Returns the signal that interrupted the wait, or 0. Either way the sandbox is empty by then. */
@@ -128,12 +146,7 @@ static int await(pid_t init, const sigset_t *awaited) {
     return 0;
 }
 
-static bool supervise(const Wiring *wiring, char **command, Error *error) {
-    int outcome[2];
-    if (pipe(outcome) != 0)
-        return FAIL_RUN(error, "cannot create a pipe: %s", strerror(errno));
-    fcntl(outcome[0], F_SETFD, FD_CLOEXEC);
-    fcntl(outcome[1], F_SETFD, FD_CLOEXEC);
+static bool supervise(const Emulation *emulation, int *status, Error *error) {
     sigset_t awaited, before;
     sigemptyset(&awaited);
     sigaddset(&awaited, SIGCHLD);
@@ -144,25 +157,34 @@ static bool supervise(const Wiring *wiring, char **command, Error *error) {
 
     pid_t init = fork();
     if (init == 0)
-        be_init(wiring, command, &before, outcome[1]);
-    if (init < 0)
-        error_set(error, ERROR_RUN, "cannot start the emulator: %s", strerror(errno));
-    close(outcome[1]);
-    int interruption = init > 0 ? await(init, &awaited) : 0;
+        be_init(emulation, &before);
+    int failure = errno, interruption = init > 0 ? await(init, &awaited) : 0;
     sigprocmask(SIG_SETMASK, &before, NULL);
+    if (init < 0)
+        return FAIL_RUN(error, "cannot start the emulator: %s", strerror(failure));
     if (interruption)
         raise(interruption);
-    if (init > 0 && read(outcome[0], error, sizeof *error) != sizeof *error)
-        error_set(error, ERROR_RUN, "the emulator was interrupted");
-    close(outcome[0]);
+    Outcome outcome;
+    if (pread(emulation->outcome, &outcome, sizeof outcome, 0) != sizeof outcome ||
+        pread(emulation->outcome, emulation->bytes, emulation->length, sizeof outcome) < 0)
+        return FAIL_RUN(error, "the emulator was interrupted");
+    *error = outcome.error;
+    *status = outcome.status;
     return error->kind == ERROR_NONE;
 }
 
-bool emulator_run(const Job *job, char **command, Error *error) {
-    Wiring wiring;
-    bool ok = wiring_plan(job, &wiring, error) &&
+bool emulator_run(const Job *job, char **command, bool is_foreign, double *bytes, int *status,
+                  Error *error) {
+    Emulation emulation = {.outcome = -1,
+                           .bytes = bytes,
+                           .length = (size_t)network_directions(job->network) * sizeof *bytes};
+    bool ok = wiring_plan(job, &emulation.wiring, error) &&
+              compose(job, command, is_foreign, &emulation, error) &&
               (sandbox_enter(error) || refuse_namespaces(error)) &&
-              supervise(&wiring, command, error);
-    wiring_free(&wiring);
+              (emulation.outcome = memory_file_create(error)) >= 0 &&
+              supervise(&emulation, status, error);
+    if (emulation.outcome >= 0)
+        close(emulation.outcome);
+    wiring_free(&emulation.wiring);
     return ok;
 }

@@ -1,8 +1,9 @@
-/* Runs a topocast command on an emulated cluster, without root. */
+/* Builds the emulated cluster, runs a command on it, and takes it down again. */
 #pragma once
 
 #include "mapping/job.h"
 
-/* `command` ends in NULL. If it fails, it has said why itself: the error then has its kind and no
- * message. However the run ends, no process, mount or namespace outlives this process. */
-bool emulator_run(const Job *job, char **command, Error *error);
+/* `command` is one of topocast's, or a program if `is_foreign`. `bytes` gets what was sent in each
+ * direction, and `status` the launcher's. This process stays in the sandbox's namespaces. */
+bool emulator_run(const Job *job, char **command, bool is_foreign, double *bytes, int *status,
+                  Error *error);

@@ -32,8 +32,11 @@ static bool set_host_name(const char *name, Error *error) {
 
 bool sandbox_enter(Error *error) {
     Label user = label_format("0 %u 1", geteuid()), group = label_format("0 %u 1", getegid());
-    if (unshare(CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS |
-                CLONE_NEWPID) != 0)
+    int others = CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWPID;
+    if (geteuid() == 0 &&
+        unshare(others) == 0) /* root needs no user namespace, and daemons refuse one */
+        return set_host_name("localhost", error);
+    if (unshare(CLONE_NEWUSER | others) != 0)
         return FAIL_SYSTEM(error, "create them");
     return kernel_set("/proc/self/setgroups", "deny", error) &&
            kernel_set("/proc/self/uid_map", user.text, error) &&

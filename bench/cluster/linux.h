@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 
-/* Moves this process into new user, mount, network, IPC and host name namespaces, as their root,
+/* Moves this process into new mount, network, IPC and host name namespaces, as their root,
  * and its future children into a new process namespace. */
 bool sandbox_enter(Error *error);
 

@@ -1,8 +1,9 @@
 #include "bench/commands/collectives.h"
 
 #include <math.h>
+#include <string.h>
 
-#include "bench/commands/networks.h"
+#include "bench/networks.h"
 #include "collectives/check.h"
 
 bool read_task(const Options *options, Operation operation, const Job *job, Model model, Task *task,
@@ -42,6 +43,12 @@ const char *operation_title(Operation operation) {
                                          [OPERATION_REDUCE] = "Reduction",
                                          [OPERATION_ALLGATHER] = "Allgather"};
     return titles[operation];
+}
+
+Operation operation_named(const char *command) {
+    return strcmp(command, "reduce") == 0      ? OPERATION_REDUCE
+           : strcmp(command, "allgather") == 0 ? OPERATION_ALLGATHER
+                                               : OPERATION_BCAST;
 }
 
 Value *add_algorithm_row(Results *results, const Algorithm *asked, const Algorithm *running,

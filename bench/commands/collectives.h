@@ -14,6 +14,9 @@ bool set_size(Task *task, int64_t size, Error *error);
 void describe_task(Results *results, const Task *task);
 const char *operation_title(Operation operation);
 
+/* Of the command with this name. */
+Operation operation_named(const char *command);
+
 /* Starts a row. `running` differs from `asked` for auto. */
 Value *add_algorithm_row(Results *results, const Algorithm *asked, const Algorithm *running,
                          const Task *task);

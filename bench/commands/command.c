@@ -2,9 +2,10 @@
 
 #include <string.h>
 
-static const Command *const COMMANDS[] = {&TOPO_COMMAND,     &PLAN_COMMAND,   &MAP_COMMAND,
-                                          &BCAST_COMMAND,    &REDUCE_COMMAND, &ALLGATHER_COMMAND,
-                                          &EXCHANGE_COMMAND, &EMULATE_COMMAND};
+static const Command *const COMMANDS[] = {
+    &TOPO_COMMAND,      &PLAN_COMMAND,     &MAP_COMMAND,   &BCAST_COMMAND,    &REDUCE_COMMAND,
+    &ALLGATHER_COMMAND, &EXCHANGE_COMMAND, &PROBE_COMMAND, &COUNTERS_COMMAND, &EMULATE_COMMAND,
+    &SIMULATE_COMMAND,  &JOB_COMMAND,      &DOCTOR_COMMAND};
 
 const Command *command_find(const char *name, Error *error) {
     Label known = {""};

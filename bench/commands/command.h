@@ -1,12 +1,10 @@
-/* The commands. Each reads its options and adds rows to the results; main.c prints them. */
+/* The commands. Each reads its options and adds rows to the results; program.c prints them. */
 #pragma once
 
 #include "bench/options.h"
 #include "bench/output/results.h"
 
-#define TOPOCAST_VERSION "0.1.0"
-
-typedef enum { OPERANDS_NONE, OPERANDS_NETWORKS, OPERANDS_COMMAND } Operands;
+typedef enum { OPERANDS_NONE, OPERANDS_SOME, OPERANDS_COMMAND } Operands;
 
 typedef struct {
     const char *name, *usage, *summary, *example;
@@ -14,18 +12,23 @@ typedef struct {
     Operands operands;
     bool uses_mpi; /* then `run` is collective, and fails on all ranks or none */
     bool (*run)(Options *options, Results *results, Error *error);
-    void (*more_help)(FILE *stream); /* or NULL */
+    bool (*dry_run)(Options *options, Results *results, Error *error); /* with no MPI; or NULL */
+    void (*more_help)(FILE *stream);                                   /* or NULL */
 } Command;
 
 extern const Command TOPO_COMMAND, PLAN_COMMAND, MAP_COMMAND, BCAST_COMMAND, REDUCE_COMMAND,
-    ALLGATHER_COMMAND, EXCHANGE_COMMAND, EMULATE_COMMAND;
+    ALLGATHER_COMMAND, EXCHANGE_COMMAND, PROBE_COMMAND, COUNTERS_COMMAND, EMULATE_COMMAND,
+    SIMULATE_COMMAND, JOB_COMMAND, DOCTOR_COMMAND;
 
 /* Groups of flags that commands share. */
 #define NETWORK_FLAGS FLAG_NODES, FLAG_LINK_RATE, FLAG_UPLINKS, FLAG_ROUTES
 #define MODEL_FLAGS FLAG_PORTS, FLAG_LATENCY, FLAG_WINDOW
+#define SESSION_FLAGS                                                                              \
+    FLAG_NETWORK, NETWORK_FLAGS, FLAG_HOST_MAP, FLAG_RANKS_PER_HOST, FLAG_BIND, FLAG_SEED,         \
+        FLAG_TIMEOUT
 #define RUN_FLAGS                                                                                  \
-    FLAG_NETWORK, NETWORK_FLAGS, FLAG_HOST_MAP, FLAG_RANKS_PER_HOST, FLAG_REPETITIONS, FLAG_TIME,  \
-        FLAG_SEED, FLAG_LINKS
+    SESSION_FLAGS, FLAG_REPETITIONS, FLAG_TIME, FLAG_PRECISION, FLAG_WARM_UP, FLAG_SYNC,           \
+        FLAG_COLD, FLAG_SAMPLES, FLAG_PAPI, FLAG_RESUME, FLAG_DRY_RUN, FLAG_RANKS, FLAG_LINKS
 #define OUTPUT_FLAGS FLAG_FORMAT, FLAG_OUTPUT, FLAG_HELP, FLAG_END
 
 const Command *command_find(const char *name, Error *error);

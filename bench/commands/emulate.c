@@ -1,8 +1,14 @@
-/* emulate: runs a measuring command on a cluster of network namespaces with shaped links. */
+/* emulate: runs a measuring command, or any program, on a cluster of network namespaces with shaped
+ * links. */
+#include <mpi.h>
+#include <string.h>
+
+#include "bench/cluster/child.h"
 #include "bench/cluster/emulator.h"
-#include "bench/commands/command.h"
-#include "bench/commands/networks.h"
-#include "bench/measure/launch.h"
+#include "bench/commands/nested.h"
+#include "bench/networks.h"
+#include "mapping/load.h"
+#include "mapping/placement_file.h"
 
 #define DEFAULT_RATE 100e6
 
@@ -12,47 +18,68 @@
 #define BUILT_WITH_MPICH false
 #endif
 
-/* Finds a slip in the inner command before a cluster is built for it. */
-static bool check_inner(char **words, Error *error) {
-    static const Flag inherited[] = {FLAG_NETWORK, NETWORK_FLAGS, FLAG_HOST_MAP,
-                                     FLAG_RANKS_PER_HOST};
-    if (!*words)
-        return FAIL_INPUT(error, "emulate needs a command to run, as in: %s",
-                          EMULATE_COMMAND.example);
-    const Command *command = command_find(*words, error);
-    if (!command)
-        return false;
-    if (!command->uses_mpi)
-        return FAIL_INPUT(error, "%s measures nothing; run it without emulate", command->name);
-    Options options;
-    bool ok = command_parse(command, words + 1, &options, error);
-    for (int i = 0; ok && i < COUNT_OF(inherited); i++)
-        if (options.value[inherited[i]])
-            ok = FAIL_INPUT(error,
-                            "%s inherits its network and hosts from emulate; leave out its --%s",
-                            command->name, FLAGS[inherited[i]].name);
-    options_free(&options);
+/* The ranks start where the file says, as they would under a launcher that was given it. */
+static bool move_ranks(const char *path, Job *job, Error *error) {
+    if (!path)
+        return true;
+    Job before = *job;
+    int *placement = POOL_ARRAY(&before.pool, int, before.ranks);
+    *job = (Job){0};
+    bool ok = pool_ready(&before.pool, error) && placement_read(path, &before, placement, error) &&
+              job_occupy(before.network, before.ranks, placement, job, error);
+    job_free(&before);
     return ok;
 }
 
+/* A program of the user's reports no congestion itself, so the emulator does. */
+static void add_row(const Options *options, const Job *job, const double *bytes, Results *results) {
+    const Network *network = job->network;
+    int busiest;
+    describe_job(results, "Link counters, emulated", job);
+    Value *row = put_object(results->rows, NULL);
+    put_text(row, "program", options->operands[0]);
+    put_real(row, "counted_bytes", congestion(network, bytes, &busiest));
+    put_text(row, "busiest_link",
+             busiest >= 0 ? network_direction_name(network, busiest).text : NULL);
+    put_text(row, "source", "emulated");
+    if (options->value[FLAG_LINKS])
+        put_links(row, network, NULL, 0, bytes, 1);
+}
+
 static bool run_emulate(Options *options, Results *results, Error *error) {
-    results->is_written = true;
+    char **words = options->operands;
+    bool is_foreign =
+        *words && !command_find(*words, error) && (strchr(*words, '/') || child_exists(*words));
+    bool counts =
+        options->value[FLAG_LINKS] || options->value[FLAG_FORMAT] || options->value[FLAG_OUTPUT];
+    results->is_written = !counts;
     if (!BUILT_WITH_MPICH)
         return FAIL_INPUT(
             error, "emulate needs MPICH; build with 'make BUILD=build-mpich MPICC=mpicc.mpich'");
-    if (launcher_size() > 1)
-        return FAIL_INPUT(error, "emulate starts its own ranks; run it without mpiexec or srun");
+    if (is_foreign && !child_exists(*words))
+        return FAIL_INPUT(error, "'%s' is not a program that can be run", *words);
+    if (!is_foreign && *words && counts)
+        return FAIL_INPUT(
+            error,
+            "give --links, --format and --output after '%s'; before it they are for other programs",
+            *words);
     Network network = {0};
     Job job = {0};
-    bool ok = option_require(options, FLAG_NETWORK, "ring:16", error) &&
-              check_inner(options->operands, error) &&
-              open_network(options, options->value[FLAG_NETWORK], &network, error);
-    network.rate = DEFAULT_RATE;
-    ok = ok && option_rate(options, FLAG_RATE, &network.rate, error) &&
-         open_job(options, &network, 0, false, &job, error) &&
-         (job.ranks > 1 ||
-          FAIL_INPUT(error, "a run needs at least 2 ranks, and this network gives it 1")) &&
-         emulator_run(&job, options->operands, error);
+    Pool pool = {0};
+    int status;
+    bool ok = (is_foreign || nested_check(&EMULATE_COMMAND, words, error)) &&
+              nested_open(options, DEFAULT_RATE, &network, &job, error) &&
+              move_ranks(options->value[FLAG_PLACEMENT], &job, error);
+    double *bytes = POOL_ARRAY(&pool, double, network_directions(&network));
+    ok = ok && pool_ready(&pool, error) &&
+         emulator_run(&job, words, is_foreign, bytes, &status, error) &&
+         (status <= 2 ||
+          FAIL_RUN(error, "a rank crashed or failed, or the launcher is not MPICH's (status %d)",
+                   status)) &&
+         nested_outcome(status, error);
+    if (ok)
+        add_row(options, &job, bytes, results);
+    pool_free(&pool);
     job_free(&job);
     network_free(&network);
     return ok;
@@ -60,11 +87,11 @@ static bool run_emulate(Options *options, Results *results, Error *error) {
 
 const Command EMULATE_COMMAND = {
     .name = "emulate",
-    .usage = "--network NETWORK [FLAGS] -- COMMAND [FLAGS]",
-    .summary = "Run a measuring command on an emulated cluster: real ranks, real shaped links",
+    .usage = "--network NETWORK [FLAGS] -- COMMAND|PROGRAM [FLAGS]",
+    .summary = "Run a measuring command or any MPI program on an emulated cluster of shaped links",
     .example = "topocast emulate --network ring:16 -- exchange --pattern torus:4x4 --sizes 1M",
-    .flags = (const Flag[]){FLAG_NETWORK, FLAG_RATE, FLAG_RANKS, FLAG_RANKS_PER_HOST, NETWORK_FLAGS,
-                            FLAG_HELP, FLAG_END},
+    .flags = (const Flag[]){FLAG_NETWORK, FLAG_RATE, FLAG_RANKS, FLAG_RANKS_PER_HOST,
+                            FLAG_PLACEMENT, NETWORK_FLAGS, FLAG_LINKS, OUTPUT_FLAGS},
     .operands = OPERANDS_COMMAND,
     .run = run_emulate,
 };

@@ -1,13 +1,18 @@
 /* exchange: times a neighbour exchange under each mapper's placement, and checks every byte. */
+#include <string.h>
+
 #include "bench/commands/command.h"
+#include "bench/commands/estimate.h"
 #include "bench/commands/mappings.h"
 #include "bench/commands/observed.h"
+#include "bench/measure/context.h"
 #include "bench/measure/neighbours.h"
+#include "bench/measure/sweep.h"
 #include "runtime/agree.h"
 
-static const char *const COLUMNS[] = {"size",    "mapper", "via",   "median_us",       "routed",
-                                      "counted", "timed",  "bound", "bisection_bound", "valid",
-                                      NULL};
+static const char *const COLUMNS[] = {
+    "size",   "mapper",  "via",   MARK_COLUMN, "median_us",       SPREAD_COLUMN,
+    "routed", "counted", "timed", "bound",     "bisection_bound", NULL};
 
 /* In the order of the flags' choices. */
 enum {
@@ -21,7 +26,8 @@ enum { METHOD_P2P, METHOD_NEIGHBOR, METHOD_ALL };
 static const char *const METHOD_NAMES[] = {"p2p", "neighbor"};
 static const char *const TOPOLOGY_NAMES[] = {[TOPOLOGY_CARTESIAN] = "cartesian",
                                              [TOPOLOGY_GRAPH] = "graph",
-                                             [TOPOLOGY_DISTRIBUTED] = "distributed"};
+                                             [TOPOLOGY_DISTRIBUTED] = "distributed",
+                                             [TOPOLOGY_PLAIN] = "plain"};
 
 /* One mapper's placement, as one kind of communicator. */
 typedef struct {
@@ -76,11 +82,18 @@ static bool read_choices(Options *options, Run *run, Error *error) {
         !option_choice(options, FLAG_METHOD, &method, error) ||
         !option_words(options, FLAG_MAPPER, "identity", &run->mappers, error))
         return false;
+    if (run->session->source == SOURCE_SIMULATED) {
+        run->uses_kind[TOPOLOGY_PLAIN] = true;
+        run->methods = 1;
+        return (communicator == COMMUNICATOR_AUTO && method == METHOD_P2P) ||
+               FAIL_INPUT(error, "SimGrid has no graph communicators or neighbourhood collectives; "
+                                 "leave out --communicator and --method");
+    }
     if (communicator == COMMUNICATOR_AUTO)
         communicator = topology_obstacle(&run->pattern, TOPOLOGY_CARTESIAN)
                            ? COMMUNICATOR_DISTRIBUTED
                            : COMMUNICATOR_CARTESIAN;
-    for (TopologyKind kind = 0; kind < TOPOLOGY_KINDS; kind++) {
+    for (TopologyKind kind = TOPOLOGY_CARTESIAN; kind <= TOPOLOGY_DISTRIBUTED; kind++) {
         bool named = communicator == COMMUNICATOR_CARTESIAN + (int)kind;
         const char *obstacle = topology_obstacle(&run->pattern, kind);
         if (named && obstacle)
@@ -107,7 +120,7 @@ static bool arrange(Run *run, int index, Error *error) {
     if (!agree(session->comm, ok, error))
         return false;
     MPI_Bcast(mapping->solution.placement, session->ranks, MPI_INT, 0, session->comm);
-    for (TopologyKind kind = TOPOLOGY_CARTESIAN; kind <= TOPOLOGY_DISTRIBUTED; kind++) {
+    for (TopologyKind kind = 0; kind < TOPOLOGY_KINDS; kind++) {
         if (!run->uses_kind[kind])
             continue;
         Topology topology;
@@ -135,10 +148,10 @@ static void add_rows(const Run *run, const Batch *batch, Results *results) {
         put_text(row, "communicator", communicator);
         put_text(row, "method", method);
         if (results->style == STYLE_TABLE)
-            put_text(row, "via",
-                     label_format("%.*s/%s", arrangement->kind == TOPOLOGY_GRAPH ? 5 : 4,
-                                  communicator, method)
-                         .text);
+            put_text(
+                row, "via",
+                label_format("%.*s/%s", strlen(communicator) == 5 ? 5 : 4, communicator, method)
+                    .text);
         put_mapping(row, arrangement->mapping, &run->task, batch->size);
         put_figure(row, "limit_us", 1e6 * limit,
                    network->rate > 0 ? NULL : "the network states no rate; give --link-rate");
@@ -147,7 +160,8 @@ static void add_rows(const Run *run, const Batch *batch, Results *results) {
     }
 }
 
-static bool measure_size(Run *run, int64_t size, Results *results, Error *error) {
+static bool measure_size(void *context, int64_t size, Results *results, Error *error) {
+    const Run *run = context;
     Batch batch;
     int count = run->arrangement_count * run->methods;
     bool ok = batch_create(run->session, size, count, &batch, error);
@@ -171,7 +185,7 @@ static bool measure_size(Run *run, int64_t size, Results *results, Error *error)
 static int64_t largest_buffer(const Run *run) {
     int64_t most = 0;
     for (int i = 0; i < run->arrangement_count; i++) {
-        int64_t bytes = exchange_bytes(&run->pattern, run->session->largest_size,
+        int64_t bytes = exchange_bytes(&run->pattern, run->session->method.largest_size,
                                        run->arrangements[i].topology.rank);
         if (bytes > most)
             most = bytes;
@@ -188,21 +202,17 @@ static bool run_exchange(Options *options, Results *results, Error *error) {
                         (session.rank > 0 ||
                          bounds_compute(&run.pattern, &session.job, &run.bounds, error)),
                     error);
-    run.task = (MappingTask){&run.pattern,    &session.job,  &run.bounds, session.seed,
+    run.task = (MappingTask){&run.pattern,    &session.job,  &run.bounds, session.method.seed,
                              run.task.effort, ROUTING_FIXED, NULL};
     for (int i = 0; ok && i < run.mappers.count; i++)
         ok = arrange(&run, i, error);
-    ok = ok && session_check_memory(&session, largest_buffer(&run), error);
-    if (ok && session.rank == 0) {
-        results->columns = COLUMNS;
-        session_describe(&session, label_format("Exchange of %s", run.pattern.name.text).text,
-                         results);
-        put_text(results->context, "pattern", run.pattern.name.text);
-    }
-    for (int i = 0; ok && i < session.sizes.count; i++) {
-        session_progress(&session, i);
-        ok = measure_size(&run, session.sizes.size[i], results, error);
-    }
+    results->columns = COLUMNS;
+    put_text(results->context, "pattern", run.pattern.name.text);
+    ok = ok && session_check_memory(&session, largest_buffer(&run), error) &&
+         context_describe(&session, options,
+                          label_format("Exchange of %s", run.pattern.name.text).text, results,
+                          error) &&
+         sweep_sizes(&session, options, measure_size, &run, results, error);
 
     for (int i = 0; i < run.arrangement_count; i++) {
         channel_close(&run.arrangements[i].channel);
@@ -225,5 +235,6 @@ const Command EXCHANGE_COMMAND = {
                             FLAG_METHOD, RUN_FLAGS, OUTPUT_FLAGS},
     .uses_mpi = true,
     .run = run_exchange,
+    .dry_run = estimate_exchange,
     .more_help = help_mappers,
 };

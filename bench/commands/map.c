@@ -2,7 +2,7 @@
 
 #include "bench/commands/command.h"
 #include "bench/commands/explain.h"
-#include "bench/commands/networks.h"
+#include "bench/networks.h"
 #include "bench/output/saving.h"
 #include "mapping/placement_file.h"
 

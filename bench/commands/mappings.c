@@ -5,7 +5,7 @@
 #include <time.h>
 
 #include "bench/commands/command.h"
-#include "bench/commands/networks.h"
+#include "bench/networks.h"
 #include "collectives/cost.h"
 #include "mapping/traffic.h"
 

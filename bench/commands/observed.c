@@ -1,38 +1,191 @@
 #include "bench/commands/observed.h"
 
-#include "bench/cluster/emulated.h"
-#include "bench/commands/networks.h"
-#include "mapping/load.h"
+#include <math.h>
 
-/* Below this, headers and the ranks' own coordination are a large part of what a counter sees. */
-enum { COUNTABLE_SIZE = 16 << 10 };
+#include "bench/cluster/emulated.h"
+#include "bench/measure/counting.h"
+#include "bench/networks.h"
+#include "mapping/load.h"
 
 /* Shares of the time beyond which the processors, not the links, are the bottleneck. */
 #define BUSY_MACHINE 0.85
 #define SLOW_REFERENCE 1.25
 
-static const char *why_uncounted(const Batch *batch, const Trial *trial) {
-    if (!batch->session->counters.directions)
-        return "link counters are read only under emulate";
+/* The share of a count that idle traffic may be without a warning. */
+#define QUIET_BACKGROUND 0.05
+
+static const char *why_unmeasured(const Trial *trial) {
     if (!trial->valid)
         return "the data was wrong";
-    return batch->size < COUNTABLE_SIZE ? "below 16K, headers would outweigh the message" : NULL;
+    return trial->time.count
+               ? NULL
+               : "some rank started every repetition late; stop other work, or try --sync barrier";
+}
+
+/* The fastest of a batch, and those whose interval meets its own. */
+static void put_standing(Results *results, Value *row, const Batch *batch, const Trial *trial,
+                         double low, double high) {
+    const Trial *fastest = trial;
+    for (const Trial *other = batch->trials; other < batch->trials + batch->count; other++)
+        if (!why_unmeasured(other) && other->time.median < fastest->time.median)
+            fastest = other;
+    bool is_exact = batch->session->source == SOURCE_SIMULATED;
+    bool is_fastest =
+             trial->time.median <= fastest->time.median * (1 + 1e-9) && !why_unmeasured(trial),
+         is_tied = !is_fastest && !is_exact &&
+                   intervals_meet(low, high, fastest->time.low, fastest->time.high);
+    put_text(row, "standing",
+             is_fastest   ? "fastest"
+             : is_tied    ? "tied"
+             : isnan(low) ? NULL
+                          : "slower");
+    if (results->style != STYLE_TABLE)
+        return;
+    put_text(row, MARK_COLUMN, batch->count == 1 ? "" : is_fastest ? "*" : is_tied ? "~" : "");
+    if (isnan(low))
+        put_missing(row, SPREAD_COLUMN, NULL);
+    else
+        put_real(row, SPREAD_COLUMN, round(500 * (high - low) / trial->time.median) / 10);
+    if (batch->count > 1)
+        results_note(results,
+                     "* is the fastest at its size, and ~ cannot be told apart from it. %s is half "
+                     "of the median's 95%% confidence interval.",
+                     SPREAD_COLUMN);
+}
+
+static void put_times(Results *results, Value *row, const Batch *batch, const Trial *trial) {
+    const Summary *time = &trial->time;
+    const char *none = why_unmeasured(trial);
+    bool is_exact = batch->session->source == SOURCE_SIMULATED;
+    double low = none       ? NAN
+                 : is_exact ? time->median
+                            : time->low,
+           high = none       ? NAN
+                  : is_exact ? time->median
+                             : time->high;
+    const char *no_interval = none ? none : isnan(low) ? "an interval needs 6 repetitions" : NULL;
+    put_figure(row, "median_us", 1e6 * time->median, none);
+    put_figure(row, "ci_low_us", 1e6 * low, no_interval);
+    put_figure(row, "ci_high_us", 1e6 * high, no_interval);
+    put_figure(row, "min_us", 1e6 * time->least, none);
+    put_figure(row, "p95_us", 1e6 * time->p95, none);
+    put_figure(row, "p99_us", 1e6 * time->p99, none);
+    put_figure(row, "mean_us", 1e6 * time->mean, none);
+    put_figure(row, "rank_mean_us", 1e6 * trial->rank_mean, none);
+    put_integer(row, "repetitions", time->count);
+    put_integer(row, "late", trial->late);
+    put_bool(row, "valid", trial->valid);
+    put_standing(results, row, batch, trial, low, high);
+    if (trial->late > time->count && trial->late > INTERVAL_SAMPLES)
+        results_warn(results,
+                     "At %s most repetitions were started late and thrown away; something else is "
+                     "using the cores.",
+                     size_label(batch->size).text);
+}
+
+static void put_samples(Value *row, const Trial *trial) {
+    Value *samples = put_list(row, "samples_us");
+    for (int i = 0; i < trial->time.count; i++)
+        put_real(samples, NULL, round(1e9 * trial->samples[i]) / 1e3);
+}
+
+/* The most that a host sends or receives, over the capacity of all its links. */
+static double routed_at_hosts(const Network *network, const double *traffic) {
+    const Graph *graph = &network->graph;
+    double most = 0;
+    for (int host = 0; host < network->hosts; host++) {
+        double sent = 0, received = 0;
+        for (int i = graph->first[host]; i < graph->first[host + 1]; i++) {
+            sent += traffic[graph->direction[i]];
+            received += traffic[graph->direction[i] ^ 1];
+        }
+        most = fmax(most, fmax(sent, received) / graph_strength(graph, host));
+    }
+    return most;
+}
+
+static double counted_at_hosts(const Session *session, const double *port_bytes) {
+    double most = 0;
+    for (int i = 0; i < PORT_SIDES * session->ranks; i++)
+        most = fmax(most, port_bytes[i] / graph_strength(&session->network.graph,
+                                                         session->job.identity[i / PORT_SIDES]));
+    return most;
+}
+
+static const char *why_uncounted(const Batch *batch, const Trial *trial) {
+    const Session *session = batch->session;
+    if (session->no_ports.kind != ERROR_NONE)
+        return session->no_ports.message;
+    if (why_unmeasured(trial))
+        return why_unmeasured(trial);
+    if (batch->size < COUNTABLE_SIZE)
+        return "below 16K, headers would outweigh the message";
+    if (trial->counted && (session->method.sync == SYNC_OSU || trial->rotation_count > 0))
+        return "the emulator counts single runs from one root";
+
+    return trial->counted || counted_at_hosts(session, trial->port_bytes) >
+                                 session->background * trial->time.median
+               ? NULL
+               : "the ports' counters did not move; the driver updates them rarely, or MPI uses "
+                 "another device";
+}
+
+static void put_counted(Results *results, Value *row, const Batch *batch, const Trial *trial,
+                        const char *uncounted) {
+    const Session *session = batch->session;
+    double bytes = uncounted        ? 0
+                   : trial->counted ? congestion(&session->network, trial->counted, NULL)
+                                    : counted_at_hosts(session, trial->port_bytes);
+    put_figure(row, "counted", bytes / (double)batch->size, uncounted);
+    put_text(row, "counted_scope", uncounted ? NULL : trial->counted ? "all_links" : "host_ports");
+    if (uncounted || trial->counted)
+        return;
+    results_note(results,
+                 "counted is of the hosts' own ports: compare it with routed_host_ports, and let "
+                 "timed speak for the switches. An idle host moved up to %.3g bytes a second.",
+                 session->background);
+    if (session->background * trial->time.median > QUIET_BACKGROUND * bytes)
+        results_warn(results, "At %s the hosts' idle traffic is a large part of counted.",
+                     size_label(batch->size).text);
+}
+
+static void put_events(Value *row, const Session *session, const Trial *trial) {
+    Value *list = put_list(row, "papi");
+    for (int i = 0; i < session->events.count; i++) {
+        const Event *event = &session->events.items[i];
+        const char *none =
+            event->failure.kind ? event->failure.message
+            : event->is_cached
+                ? "PAPI's net component reads its counters only once a second; see counted"
+                : why_unmeasured(trial);
+        EventCount count = none ? (EventCount){0} : trial->events[i];
+        Value *entry = put_object(list, NULL);
+        put_text(entry, "event", event->name);
+        put_figure(entry, "mean", count.sum / session->ranks, none);
+        put_figure(entry, "min", count.least, none);
+        put_figure(entry, "max", count.most, none);
+        put_figure(entry, "sum", count.sum, none);
+    }
 }
 
 static const char *why_untimed(const Batch *batch, const Trial *trial) {
-    if (!trial->valid)
-        return "the data was wrong";
+    if (why_unmeasured(trial))
+        return why_unmeasured(trial);
     if (batch->size == 0)
         return "a message of no bytes has no congestion";
-    return batch->reference.repetitions ? NULL : "all ranks are on one host";
+    if (!batch->reference.run)
+        return "all ranks are on one host";
+    return batch->session->method.sync == SYNC_OSU
+               ? "a mean over ranks says nothing of the busiest link"
+               : why_unmeasured(&batch->reference);
 }
 
 static bool is_cpu_bound(const Batch *batch, const Trial *trial) {
     const Session *session = batch->session;
     double alone = 8 * (double)batch->size / session->network.rate / session->near_capacity;
-    return trial->cpu_seconds > BUSY_MACHINE * session->launch.cores * trial->median ||
-           (batch->reference.repetitions &&
-            batch->reference.median > SLOW_REFERENCE * alone + EMULATED_LATENCY);
+    return trial->cpu_seconds > BUSY_MACHINE * session->launch.cores * trial->time.median ||
+           (batch->reference.run &&
+            batch->reference.time.median > SLOW_REFERENCE * alone + EMULATED_LATENCY);
 }
 
 static void warn_of_emulation(Results *results, Value *row, const Batch *batch,
@@ -51,27 +204,13 @@ static void warn_of_emulation(Results *results, Value *row, const Batch *batch,
             size_label(batch->size).text);
 }
 
-void put_observed(Results *results, Value *row, const Batch *batch, const Trial *trial,
-                  double limit, const double *routed, double routed_unit) {
+/* Only the last rank's time from an agreed start, at the limit's own root, is bound by it. */
+static void put_below_limit(Results *results, Value *row, const Batch *batch, const Trial *trial,
+                            double limit) {
     const Session *session = batch->session;
-    const Network *network = &session->network;
-    const char *wrong = trial->valid ? NULL : "the data was wrong",
-               *uncounted = why_uncounted(batch, trial);
-    double size = (double)batch->size;
-    put_figure(row, "median_us", 1e6 * trial->median, wrong);
-    put_figure(row, "min_us", 1e6 * trial->least, wrong);
-    put_integer(row, "repetitions", trial->repetitions);
-    put_bool(row, "valid", trial->valid);
-    put_figure(row, "counted", uncounted ? 0 : congestion(network, trial->counted, NULL) / size,
-               uncounted);
-    put_text(row, "counted_scope", uncounted ? NULL : "all_links");
-    put_figure(row, "timed", trial->median / batch->reference.median, why_untimed(batch, trial));
-    put_text(row, "source", source_name(session->source));
-
-    bool too_fast = trial->valid && trial->median < limit;
+    bool too_fast = trial->valid && trial->time.median < limit &&
+                    session->method.sync == SYNC_CLOCK && trial->rotation_count == 0;
     put_bool(row, "below_limit", too_fast);
-    if (session->source == SOURCE_EMULATED)
-        warn_of_emulation(results, row, batch, trial);
     if (too_fast && session->source == SOURCE_HARDWARE)
         results_warn(
             results,
@@ -82,6 +221,30 @@ void put_observed(Results *results, Value *row, const Batch *batch, const Trial 
             results,
             "At %s a time is below its limit: the shaper lets each link's first packet go at once.",
             size_label(batch->size).text);
-    if (session->list_links)
-        put_links(row, network, routed, routed_unit, uncounted ? NULL : trial->counted, size);
+}
+
+void put_observed(Results *results, Value *row, const Batch *batch, const Trial *trial,
+                  double limit, const double *routed, double routed_unit) {
+    const Session *session = batch->session;
+    const Network *network = &session->network;
+    const char *uncounted = why_uncounted(batch, trial);
+    put_times(results, row, batch, trial);
+    if (routed && routed_unit > 0)
+        put_real(row, "routed_host_ports", routed_at_hosts(network, routed) / routed_unit);
+    else
+        put_missing(row, "routed_host_ports", NULL);
+    put_counted(results, row, batch, trial, uncounted);
+    put_figure(row, "timed", trial->time.median / batch->reference.time.median,
+               why_untimed(batch, trial));
+    put_text(row, "source", source_name(session->source));
+    put_below_limit(results, row, batch, trial, limit);
+    if (session->source == SOURCE_EMULATED)
+        warn_of_emulation(results, row, batch, trial);
+    if (session->events.count > 0)
+        put_events(row, session, trial);
+    if (session->method.keep_samples)
+        put_samples(row, trial);
+    if (session->method.list_links)
+        put_links(row, network, routed, routed_unit, uncounted ? NULL : trial->counted,
+                  (double)batch->size);
 }

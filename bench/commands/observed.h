@@ -4,7 +4,11 @@
 #include "bench/measure/batch.h"
 #include "bench/output/results.h"
 
-/* `size` is the message's, and `limit` the seconds that it cannot beat, or 0. `routed` is traffic
+/* Columns that only the table has. */
+#define MARK_COLUMN ""
+#define SPREAD_COLUMN "+-%"
+
+/* `limit` is the seconds that the trial cannot beat, or 0. `routed` is traffic
  * by direction in which a message counts `routed_unit`, or NULL; --links lists it. */
 void put_observed(Results *results, Value *row, const Batch *batch, const Trial *trial,
                   double limit, const double *routed, double routed_unit);

@@ -1,8 +1,8 @@
 /* plan: the computed figures of broadcasts, with no MPI. */
 #include "bench/commands/collectives.h"
 #include "bench/commands/command.h"
-#include "bench/commands/networks.h"
 #include "bench/commands/selection.h"
+#include "bench/networks.h"
 #include "collectives/choice.h"
 #include "collectives/cost.h"
 

@@ -43,7 +43,7 @@ bool seating_create(const Session *session, const char *mapper, MappingTask sett
     seating->comm = topology_permute(session->comm, &session->job, placement);
     seating->channel = channel_open(seating->comm);
     seating->is_permuted = true;
-    MPI_Allgather(&session->launch.numa, 1, MPI_INT, numa, 1, MPI_INT, seating->comm);
+    gather_ints(session->launch.binding.numa, numa, seating->comm);
     seating->task.placement = placement;
     seating->task.numa = numa;
     return true;

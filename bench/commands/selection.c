@@ -74,6 +74,13 @@ bool selected_read(Selected *selected, const Task *task, Options *options, Error
     return selected->algorithm.stored;
 }
 
+bool selected_fits(const Selected *selected, int64_t size, double seconds, double budget,
+                   Error *error) {
+    return selected->named || seconds <= budget ||
+           FAIL_LIMIT(error, "at %s it would take about %s, which is over --budget",
+                      size_label(size).text, duration_label(seconds).text);
+}
+
 bool selected_excuse(const Selected *selected, Results *results, Error *error) {
     if (error->kind == ERROR_RUN)
         return FAIL_IN(error, "%s", selected->algorithm.name);

@@ -25,6 +25,10 @@ bool select_algorithms(Options *options, Operation operation, bool measuring, Se
 /* Reads a selected file, into the options' pool. */
 bool selected_read(Selected *selected, const Task *task, Options *options, Error *error);
 
+/* Refuses a row that `all` brought in, and whose `seconds` are over the budget. */
+bool selected_fits(const Selected *selected, int64_t size, double seconds, double budget,
+                   Error *error);
+
 /* For an error from building an algorithm. If that only means that it does not apply, and `all`
  * brought it in, this notes that it is left out and is true. Otherwise it names the algorithm in
  * the error. */

@@ -2,7 +2,7 @@
 #include "base/arithmetic.h"
 #include "bench/commands/command.h"
 #include "bench/commands/listings.h"
-#include "bench/commands/networks.h"
+#include "bench/networks.h"
 #include "bench/output/saving.h"
 #include "topo/bisection.h"
 #include "topo/distance.h"
@@ -171,6 +171,6 @@ const Command TOPO_COMMAND = {
     .flags = (const Flag[]){FLAG_LIST, FLAG_DISTANCES, FLAG_CORES_PER_HOST, FLAG_HOSTS, FLAG_LINKS,
                             FLAG_PATHS, FLAG_HISTOGRAM, FLAG_CUT, FLAG_CONFLICTS, FLAG_SEED,
                             FLAG_EXPORT, NETWORK_FLAGS, FLAG_INSIDE, OUTPUT_FLAGS},
-    .operands = OPERANDS_NETWORKS,
+    .operands = OPERANDS_SOME,
     .run = run_topo,
 };

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "bench/cluster/simulator.h"
 #include "runtime/agree.h"
 #include "runtime/forcing.h"
 #include "runtime/span.h"
@@ -110,8 +111,8 @@ static bool use_schedule(Trial *trial, const Job *job, Channel channel, const Al
     Schedule part;
     bool ok = agree(context->comm, algorithm_schedule(algorithm, task, context->rank, &part, error),
                     error);
-    bool shares =
-        ok && part.shares_memory && task->size <= SHARED_LIMIT && job_hosts(job) < task->ranks;
+    bool shares = ok && part.shares_memory && !simulated_job() && task->size <= SHARED_LIMIT &&
+                  job_hosts(job) < task->ranks;
     if (shares) {
         context->shared = shared_open(context->comm, task->placement[context->rank],
                                       sends_within_host(&part, task) ? task->size : 0);
@@ -139,4 +140,21 @@ bool trial_collective(Trial *trial, const Job *job, Channel channel, MPI_Comm co
         return false;
     return is_library ? use_library(trial, algorithm, context, error)
                       : use_schedule(trial, job, channel, algorithm, context, error);
+}
+
+bool trial_rotate_root(Trial *trial, const Job *job, Channel channel, MPI_Comm comm,
+                       const Algorithm *algorithm, const Task *task, Error *error) {
+    int roots = min_int(task->ranks, ROTATION_LIMIT);
+    Task *tasks = POOL_ARRAY(&trial->pool, Task, roots);
+    trial->rotations = POOL_ARRAY(&trial->pool, Trial, roots);
+    bool ok = agree(comm, !trial->pool.failed || FAIL_RUN(error, "out of memory"), error);
+    for (int i = 1; ok && i < roots; i++) {
+        Trial *rotation = &trial->rotations[trial->rotation_count++];
+        rotation->name = trial->name;
+        tasks[i] = *task;
+        tasks[i].root = task_rank(task, (int)part_start(task->ranks, roots, i));
+        ok = trial_collective(rotation, job, channel, comm, algorithm, &tasks[i], error);
+        trial->bytes = max_int64(trial->bytes, rotation->bytes);
+    }
+    return ok;
 }

@@ -13,3 +13,9 @@ int64_t collective_bytes(const Task *task);
  * and says why. */
 bool trial_collective(Trial *trial, const Job *job, Channel channel, MPI_Comm comm,
                       const Algorithm *algorithm, const Task *task, Error *error);
+
+enum { ROTATION_LIMIT = 16 };
+
+/* After trial_collective, with the same arguments: adds the other roots, spread over the ranks. */
+bool trial_rotate_root(Trial *trial, const Job *job, Channel channel, MPI_Comm comm,
+                       const Algorithm *algorithm, const Task *task, Error *error);

@@ -4,13 +4,17 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #include "bench/measure/idle.h"
 
+#include <stdlib.h>
+
+bool idle_must_sleep(void) {
+    return getenv(IDLE_SLEEP_VARIABLE);
+}
+
 #ifdef __linux__
 #include <dlfcn.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/time.h>
@@ -26,8 +30,8 @@ static unsigned (*real_progress)(void *worker);
 static void *(*real_disconnect)(void *endpoint);
 static _Thread_local int empty_polls, sockets = -1;
 
-unsigned ucp_worker_progress(void *worker);
-void *ucp_disconnect_nb(void *endpoint);
+EXPORTED unsigned ucp_worker_progress(void *worker);
+EXPORTED void *ucp_disconnect_nb(void *endpoint);
 
 /* An MPI that loads UCX as a plugin hides it from RTLD_NEXT, but the caller can see it. */
 static void resolve(const char *name, const void *caller, void *function_pointer) {
@@ -56,7 +60,7 @@ unsigned ucp_worker_progress(void *worker) {
 }
 
 /* UCX polls all of its sockets through one descriptor, which is the one to sleep on. */
-int epoll_wait(int epfd, struct epoll_event *events, int maxevents, int timeout) {
+EXPORTED int epoll_wait(int epfd, struct epoll_event *events, int maxevents, int timeout) {
     if (timeout == 0)
         sockets = epfd;
     return epoll_pwait(epfd, events, maxevents, timeout, NULL);

@@ -4,10 +4,11 @@
 #include <string.h>
 
 #include "bench/cluster/emulated.h"
-#include "bench/commands/networks.h"
+#include "bench/cluster/simulator.h"
+#include "bench/networks.h"
 #include "mapping/placement_file.h"
 #include "runtime/agree.h"
-#include "runtime/machines.h"
+
 #include "topo/pack.h"
 #include "topo/route.h"
 
@@ -20,6 +21,10 @@ static bool load_network(const Options *options, const Machines *machines, Sessi
     if (emulated_is_active()) {
         session->source = SOURCE_EMULATED;
         return emulated_network(&session->network, error);
+    }
+    if (simulated_job()) {
+        session->source = SOURCE_SIMULATED;
+        return network_copy(simulated_job()->network, &session->network, error);
     }
     NetworkOptions given;
     if (!options->value[FLAG_NETWORK])
@@ -59,6 +64,8 @@ static bool place_ranks(const Options *options, const Machines *machines, Sessio
                         Error *error) {
     const Network *network = &session->network;
     const char *host_map = options->value[FLAG_HOST_MAP];
+    if (simulated_job())
+        return job_occupy(network, session->ranks, simulated_job()->identity, &session->job, error);
     if (session->source == SOURCE_HYPOTHETICAL && !host_map)
         return open_job(options, network, session->ranks, false, &session->job, error);
     if (options->value[FLAG_RANKS_PER_HOST])
@@ -108,7 +115,8 @@ static bool find_nearest_pair(const Machines *machines, Session *session, Error 
         tried++;
         for (int from = 0; from < to; from++) {
             if (host[from] == host[to] || (from > 0 && host[from] == host[from - 1]) ||
-                strcmp(machines->of_rank[from], machines->of_rank[to]) == 0)
+                (session->source != SOURCE_SIMULATED &&
+                 strcmp(machines->of_rank[from], machines->of_rank[to]) == 0))
                 continue;
             int hops = router_path(&router, host[from], host[to]);
             double capacity = route_capacity(&router, hops),
@@ -152,15 +160,14 @@ static bool share(Session *session, Error *error) {
 }
 
 bool locate_ranks(const Options *options, Session *session, Error *error) {
-    Machines machines;
-    if (!machines_gather(session->comm, &machines, error))
+    const Machines *machines = &session->machines;
+    if (!machines_gather(session->comm, &session->machines, error))
         return false;
     session->near_from = session->near_to = -1;
-    bool ok = session->rank > 0 || (load_network(options, &machines, session, error) &&
-                                    place_ranks(options, &machines, session, error) &&
-                                    find_nearest_pair(&machines, session, error));
+    bool ok = session->rank > 0 || (load_network(options, machines, session, error) &&
+                                    place_ranks(options, machines, session, error) &&
+                                    find_nearest_pair(machines, session, error));
     if (ok && session->rank == 0)
-        check_pretence(&machines, session);
-    machines_free(&machines);
+        check_pretence(machines, session);
     return agree(session->comm, ok, error) && share(session, error);
 }

@@ -22,6 +22,19 @@ bool trial_schedule(Trial *trial, const Schedule *part, const Task *task, Channe
     return trial->executor;
 }
 
+const Trial *trial_turn(const Trial *trial, int turn) {
+    int place = turn % (trial->rotation_count + 1);
+    return place == 0 ? trial : &trial->rotations[place - 1];
+}
+
+bool trial_is_repeatable(const Trial *trial) {
+    for (int64_t i = 0; i < trial->regions.count; i++)
+        if (trial->regions.items[i].before &&
+            trial->regions.items[i].after != trial->regions.items[i].before)
+            return false;
+    return true;
+}
+
 static uint64_t payload_key(const Region *region, uint64_t seed) {
     return random_mix(random_mix(seed) + region->key);
 }
@@ -51,6 +64,8 @@ bool trial_verify(const Trial *trial, const char *buffer, uint64_t seed, int ran
 }
 
 void trial_free(Trial *trial) {
+    for (int i = 0; i < trial->rotation_count; i++)
+        trial_free(&trial->rotations[i]);
     if (trial->release)
         trial->release(trial);
     free(trial->regions.items);

@@ -1,7 +1,8 @@
 /* A trial is one operation to be timed, with the data that it must deliver. */
 #pragma once
 
-#include "base/names.h"
+#include "base/statistics.h"
+#include "bench/measure/events.h"
 #include "runtime/executor.h"
 
 /* A stretch of this rank's buffer. All ranks that hold the same message give it the same key. */
@@ -23,12 +24,23 @@ typedef struct Trial {
     Executor *executor;
     Pool pool;
 
+    /* With --rotate-root, the same operation from the other roots. */
+    struct Trial *rotations;
+    int rotation_count;
+
     /* The outcome, the same on every rank. */
     bool valid;
-    int repetitions;
-    double median, least; /* seconds from the agreed start to the last rank's finish */
-    double cpu_seconds;   /* per repetition, summed over the ranks */
-    double *counted; /* bytes per repetition, by direction; on rank 0, where there are counters */
+    Summary time;       /* in seconds */
+    double *samples;    /* as they were taken */
+    int late;           /* repetitions that were thrown away */
+    double rank_mean;   /* of each rank's own time */
+    double cpu_seconds; /* per repetition, summed over the ranks */
+
+    /* What was counted in a repetition, on rank 0. Each is NULL where there are no such counters.
+     */
+    double *counted;    /* bytes by direction */
+    double *port_bytes; /* by rank, the bytes that its host sent and received; see ports.h */
+    EventCount *events;
 } Trial;
 
 bool trial_region(Trial *trial, Region region, Error *error);
@@ -36,6 +48,12 @@ bool trial_region(Trial *trial, Region region, Error *error);
 /* Makes the trial run this rank's part of a schedule; see executor_create. */
 bool trial_schedule(Trial *trial, const Schedule *part, const Task *task, Channel channel,
                     const SharedMemory *shared, Error *error);
+
+/* The trial, or the rotation of it, whose turn this is. */
+const Trial *trial_turn(const Trial *trial, int turn);
+
+/* Whether running again without trial_prepare leaves the same right data on this rank. */
+bool trial_is_repeatable(const Trial *trial);
 
 /* Before and after each repetition, outside the timed region. `seed` changes every time. */
 void trial_prepare(const Trial *trial, char *buffer, uint64_t seed);

@@ -33,6 +33,11 @@ static void write_string(FILE *stream, const char *text) {
     fputc('"', stream);
 }
 
+static void write_key(FILE *stream, const char *key) {
+    write_string(stream, key);
+    fputs(": ", stream);
+}
+
 static void write_matrix(FILE *stream, const Matrix *matrix) {
     fputc('[', stream);
     for (int64_t row = 0; row < matrix->rows; row++) {
@@ -51,7 +56,7 @@ static void write_members(FILE *stream, const Value *parent, const char *separat
         if (member != parent->first)
             fputs(separator, stream);
         if (member->key)
-            fprintf(stream, "\"%s\": ", member->key);
+            write_key(stream, member->key);
         write_json_value(stream, member);
     }
     int reasons = 0;
@@ -60,7 +65,8 @@ static void write_members(FILE *stream, const Value *parent, const char *separat
             continue;
         if (reasons++ == 0)
             fprintf(stream, "%s\"reasons\": {", separator);
-        fprintf(stream, "%s\"%s\": ", reasons > 1 ? ", " : "", member->key);
+        fputs(reasons > 1 ? ", " : "", stream);
+        write_key(stream, member->key);
         write_string(stream, member->text);
     }
     if (reasons > 0)

@@ -50,20 +50,26 @@ void results_warn(Results *results, const char *format, ...) {
         put_text(results->warnings, NULL, line);
 }
 
-bool results_write(Results *results, Error *error) {
+static bool save(const Results *results, Error *error) {
     static void (*const writers[])(FILE *, const Results *) = {
         [STYLE_TABLE] = write_table, [STYLE_CSV] = write_csv, [STYLE_JSON] = write_json};
-    if (!pool_ready(&results->pool, error))
-        return false;
-    for (const Value *line = results->warnings->first; line; line = line->next)
-        fprintf(stderr, "topocast: warning: %s\n", line->text);
-    if (results->is_written)
-        return true;
     Saving saving;
     if (!saving_begin(results->path, &saving, error))
         return false;
     writers[results->style](saving.stream, results);
     return saving_finish(&saving, error);
+}
+
+bool results_checkpoint(const Results *results, Error *error) {
+    return !saving_replaces(results->path) || results->pool.failed || save(results, error);
+}
+
+bool results_write(Results *results, Error *error) {
+    if (!pool_ready(&results->pool, error))
+        return false;
+    for (const Value *line = results->warnings->first; line; line = line->next)
+        fprintf(stderr, "topocast: warning: %s\n", line->text);
+    return results->is_written || save(results, error);
 }
 
 void results_free(Results *results) {

@@ -32,6 +32,8 @@ void results_note(Results *results, const char *format, ...) PRINTF_LIKE(2, 3);
 /* A note that also goes to standard error when the results are written. */
 void results_warn(Results *results, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Saves the rows so far, if they go to a file that a later write will replace. */
+bool results_checkpoint(const Results *results, Error *error);
 bool results_write(Results *results, Error *error);
 void results_free(Results *results);
 

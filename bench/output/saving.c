@@ -75,8 +75,20 @@ void saving_cancel(Saving *saving) {
     pool_free(&saving->pool);
 }
 
+bool saving_text(const char *path, const char *text, Error *error) {
+    Saving saving;
+    if (!saving_begin(path, &saving, error))
+        return false;
+    fprintf(saving.stream, "%s%s", text, *text && text[strlen(text) - 1] != '\n' ? "\n" : "");
+    return saving_finish(&saving, error);
+}
+
+bool saving_replaces(const char *path) {
+    return !is_standard_output(path) && !is_device_or_pipe(path);
+}
+
 bool saving_check(const char *path, Error *error) {
-    if (is_standard_output(path) || is_device_or_pipe(path))
+    if (!saving_replaces(path))
         return true;
     Saving saving;
     if (!saving_begin(path, &saving, error))

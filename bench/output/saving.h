@@ -17,5 +17,11 @@ bool saving_begin(const char *path, Saving *saving, Error *error);
 bool saving_finish(Saving *saving, Error *error);
 void saving_cancel(Saving *saving);
 
+/* Saves a whole text, and ends its last line. */
+bool saving_text(const char *path, const char *text, Error *error);
+
+/* False for standard output, a device or a pipe, where a second saving would follow the first. */
+bool saving_replaces(const char *path);
+
 /* Finds out before a long run whether its results could be saved. Leaves nothing behind. */
 bool saving_check(const char *path, Error *error);

@@ -7,11 +7,12 @@
 #include "base/units.h"
 #include "bench/output/results.h"
 
-enum { COLUMN_LIMIT = 64, PAGE_WIDTH = 100, REASON_LIMIT = 16 };
+enum { COLUMN_LIMIT = 64, PAGE_WIDTH = 100, NARROWEST = 16, REASON_LIMIT = 16 };
 
 typedef struct {
     int count;
     const char *key[COLUMN_LIMIT];
+    bool is_chosen; /* by the command, to fit the page */
 } Columns;
 
 static Label cell_text(const Value *cell) {
@@ -38,7 +39,7 @@ static int cell_width(const Value *cell) {
 
 /* Those of the wanted keys that the row has, or all of its scalars. */
 static Columns choose_columns(const Value *row, const char *const *wanted) {
-    Columns columns = {0};
+    Columns columns = {.is_chosen = wanted};
     for (; wanted && *wanted; wanted++)
         if (value_find(row, *wanted))
             columns.key[columns.count++] = *wanted;
@@ -49,29 +50,49 @@ static Columns choose_columns(const Value *row, const char *const *wanted) {
     return columns;
 }
 
-/* Text is set left and numbers right: a negative width pads on the right. */
+/* Takes from the widest column of text what the page lacks, down to a width that can still be read.
+ */
+static void fit_page(int *width, const bool *is_text, int count) {
+    int total = 2 * (count - 1), widest = -1;
+    for (int c = 0; c < count; c++) {
+        total += width[c];
+        if (is_text[c] && (widest < 0 || width[c] > width[widest]))
+            widest = c;
+    }
+    if (total > PAGE_WIDTH && widest >= 0 && width[widest] > NARROWEST)
+        width[widest] = max_int(NARROWEST, width[widest] - (total - PAGE_WIDTH));
+}
+
+/* The end of a text is kept, because that is where paths differ. */
+static void write_cell(FILE *stream, const char *text, int width, bool is_text, bool is_last) {
+    int excess = (int)strlen(text) - width;
+    if (excess > 0)
+        fprintf(stream, "..%s", text + excess + 2);
+    else
+        fprintf(stream, "%*s", !is_text ? width : is_last ? 0 : -width, text);
+    fputs(is_last ? "\n" : "  ", stream);
+}
+
+/* Text is set left and numbers right. */
 static void write_rows(FILE *stream, const Value *rows, const Columns *columns) {
-    int width[COLUMN_LIMIT];
-    for (int c = 0; c < columns->count; c++) {
-        bool is_text = false;
+    int width[COLUMN_LIMIT], count = columns->count;
+    bool is_text[COLUMN_LIMIT] = {0};
+    for (int c = 0; c < count; c++) {
         width[c] = (int)strlen(columns->key[c]);
         for (const Value *row = rows->first; row; row = row->next) {
             const Value *cell = value_find(row, columns->key[c]);
             width[c] = max_int(width[c], cell_width(cell));
-            is_text = is_text || (cell && cell->kind == VALUE_TEXT);
+            is_text[c] = is_text[c] || (cell && cell->kind == VALUE_TEXT);
         }
-        if (is_text)
-            width[c] = c + 1 < columns->count ? -width[c] : 0;
     }
-    for (int c = 0; c < columns->count; c++)
-        fprintf(stream, "%s%*s", c ? "  " : "", width[c], columns->key[c]);
-    fputc('\n', stream);
-    for (const Value *row = rows->first; row; row = row->next) {
-        for (int c = 0; c < columns->count; c++)
-            fprintf(stream, "%s%*s", c ? "  " : "", width[c],
-                    cell_text(value_find(row, columns->key[c])).text);
-        fputc('\n', stream);
-    }
+    if (columns->is_chosen)
+        fit_page(width, is_text, count);
+    for (int c = 0; c < count; c++)
+        write_cell(stream, columns->key[c], width[c], is_text[c], c + 1 == count);
+    for (const Value *row = rows->first; row; row = row->next)
+        for (int c = 0; c < count; c++)
+            write_cell(stream, cell_text(value_find(row, columns->key[c])).text, width[c],
+                       is_text[c], c + 1 == count);
 }
 
 static void write_sideways(FILE *stream, const Value *rows, const Columns *columns) {

@@ -77,8 +77,29 @@ int64_t *put_matrix(Value *parent, const char *key, const char *const *headers, 
 }
 
 const Value *value_find(const Value *object, const char *key) {
-    const Value *member = object->first;
+    const Value *member = object && object->kind == VALUE_OBJECT ? object->first : NULL;
     while (member && strcmp(member->key, key) != 0)
         member = member->next;
     return member;
+}
+
+void put_value(Value *parent, const char *key, const Value *value) {
+    Value shared = value ? *value : (Value){0};
+    shared.next = NULL;
+    put(parent, key, shared);
+}
+
+double value_as_number(const Value *value) {
+    if (!value || value->kind == VALUE_MISSING || value->kind >= VALUE_TEXT)
+        return NAN;
+    return value->kind == VALUE_REAL ? value->real : (double)value->integer;
+}
+
+double value_number(const Value *object, const char *key) {
+    return value_as_number(value_find(object, key));
+}
+
+const char *value_text(const Value *object, const char *key) {
+    const Value *member = value_find(object, key);
+    return member && member->kind == VALUE_TEXT && member->text ? member->text : "";
 }

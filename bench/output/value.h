@@ -58,7 +58,15 @@ void put_figure(Value *parent, const char *key, double number, const char *reaso
 int64_t *put_matrix(Value *parent, const char *key, const char *const *headers, int columns,
                     int64_t rows);
 
+/* Shares a value of a tree that lives as long as this one. NULL gives a missing value. */
+void put_value(Value *parent, const char *key, const Value *value);
+
+/* NULL, NaN and "" stand for a member that is absent or of another kind. `object` may be either
+ * too. */
 const Value *value_find(const Value *object, const char *key);
+double value_number(const Value *object, const char *key);
+const char *value_text(const Value *object, const char *key);
+double value_as_number(const Value *value);
 
 static inline bool value_is_scalar(const Value *value) {
     return value->kind < VALUE_MATRIX;

@@ -98,9 +98,9 @@ def wait_for(condition):
 def test_nothing_is_left_behind(victim, signal_number, status, tmp_path):
     def traces():
         return (Path("/proc/self/mounts").read_text(), os.listdir("/sys/class/net"),
-                os.listdir("/dev/shm"), os.listdir(tmp_path))
+                os.listdir(tmp_path))
 
-    before, mark = traces(), str(tmp_path)
+    before, shared, mark = traces(), set(os.listdir("/dev/shm")), str(tmp_path)
     words = "emulate --network ring:4 -- bcast --algo ring --sizes 1M --repetitions 300 -o x.json"
     with subprocess.Popen([TOPOCAST, *words.split()], cwd=tmp_path, stdin=subprocess.DEVNULL,
                           stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True,
@@ -115,6 +115,8 @@ def test_nothing_is_left_behind(victim, signal_number, status, tmp_path):
     assert victim == "emulator" or "a rank crashed" in complaint
     wait_for(lambda: not processes_marked(mark))
     assert traces() == before
+    fresh = set(os.listdir("/dev/shm")) - shared  # a test that runs beside this has some too
+    wait_for(lambda: fresh.isdisjoint(os.listdir("/dev/shm")))
 
 
 @pytest.mark.parametrize("words, complaint", [
@@ -133,9 +135,10 @@ def test_bad_input_gets_one_line(words, complaint):
     assert_refused(run("emulate", words), complaint)
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("prefix, expected", [
     ([], "Exchange of torus:4x4, emulated"),
-    (["unshare", "-Ur", "sh", "-c", 'echo 0 >/proc/sys/user/max_user_namespaces && exec "$@"', "-"],
+    (["unshare", "-Ur", "sh", "-c", 'echo 0 >/proc/sys/user/max_net_namespaces && exec "$@"', "-"],
      "on local ranks instead")])
 def test_the_demo_with_and_without_namespaces(prefix, expected):
     done = subprocess.run([*prefix, ROOT / "scripts/demo.sh", Path(TOPOCAST).parent],

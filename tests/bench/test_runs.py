@@ -4,8 +4,10 @@ import socket
 
 import pytest
 
-from harness import BUILD, FIXTURES, assert_refused, document, row, rows, run
+from harness import (BUILD, FIXTURES, assert_refused, document, needs_libraries, needs_mpich, row,
+                     rows, run)
 
+pytestmark = pytest.mark.alone
 UNEVEN = FIXTURES / "uneven.conf"
 QUICK = "--repetitions 2"
 
@@ -56,7 +58,7 @@ def test_without_a_network_one_switch_is_assumed():
     assert found["context"]["basis"] == "assumed"
     assert any("one switch" in note for note in found["context"]["notes"])
     assert found["results"][0]["routed"] == 0
-    assert 5 <= found["results"][0]["repetitions"] <= 1000
+    assert 6 <= found["results"][0]["repetitions"] <= 1000
 
 
 def test_more_ranks_than_cores_is_noticed():
@@ -130,6 +132,7 @@ def test_hierarchical_sends_no_payload_through_mpi_inside_a_host():
     assert row("bcast --algo hierarchical --sizes 1009", QUICK, ranks=3, env=spoiling)["valid"]
 
 
+@needs_mpich
 @pytest.mark.parametrize("network, ranks, ports", [
     ("petersen-torus:2x2", 40, "one"), ("petersen-torus:3x3", 90, "all")])
 def test_the_petersen_torus_for_real(network, ranks, ports):
@@ -154,6 +157,7 @@ def test_what_does_not_apply_is_left_out_of_all_with_a_note():
             assert_refused(run("bcast --algo", baseline, ranks=4), f"--algo {baseline}: ")
 
 
+@needs_libraries
 def test_a_schedule_file_runs_at_any_size():
     found = rows("bcast --sizes 0,1,100003 --algo", FIXTURES / "schedule-1.json", QUICK, ranks=4)
     assert [(result["valid"], result["transfers"]) for result in found] == [

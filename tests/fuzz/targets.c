@@ -11,6 +11,7 @@
 #include "topo/formats/format.h"
 #include "topo/formats/forwarding.h"
 #include "topo/formats/hostlist.h"
+#include "topo/formats/perfquery.h"
 #include "topo/route.h"
 
 #define FABRIC "tests/fixtures/formats/ibnetdiscover.txt"
@@ -73,15 +74,22 @@ static bool read_any_pattern(Text *text, Error *error) {
 }
 
 static bool read_forwarding(Text *text, Error *error) {
-    Draft draft;
     Network network;
-    require(draft_load(FABRIC, &draft, error) && network_load(FABRIC, NULL, &network, error),
-            FABRIC);
-    bool ok = forwarding_read(text, draft.cables.items, (int)draft.cables.count, &network, error);
+    require(network_load(FABRIC, NULL, &network, error), FABRIC);
+    bool ok = forwarding_read(text, &network, error);
     if (ok)
         require_usable(&network);
     network_free(&network);
-    draft_free(&draft);
+    return ok;
+}
+
+static bool read_perfquery(Text *text, Error *error) {
+    Network network;
+    require(network_load(FABRIC, NULL, &network, error), FABRIC);
+    DirectionCounters *counters =
+        POOL_ARRAY(&network.pool, DirectionCounters, network_directions(&network));
+    bool ok = perfquery_read(text, &network, counters, error);
+    network_free(&network);
     return ok;
 }
 
@@ -128,7 +136,7 @@ static const struct {
 } OTHERS[] = {{"any", read_any_pattern},     {"forwarding", read_forwarding},
               {"placement", read_placement}, {"hostfile", read_hostfile},
               {"hostlist", read_hostlist},   {"sizes", read_sizes},
-              {"schedule", read_schedule}};
+              {"schedule", read_schedule},   {"perfquery", read_perfquery}};
 
 const char *fuzz_target_name(int index) {
     return index < COUNT_OF(OTHERS) ? OTHERS[index].name : FORMATS[index - COUNT_OF(OTHERS)].name;

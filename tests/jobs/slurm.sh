@@ -1,32 +1,42 @@
 #!/bin/bash
-# slurm.sh FOLDER SBATCH_ARGUMENT...
+# topocast emulate --network NETWORK -- tests/jobs/slurm.sh FOLDER COMMAND...
 #
-# Starts a real munged, slurmctld and four slurmd in private namespaces, submits one job from
-# FOLDER, and waits for it. FOLDER/topology.conf is used if it exists. Needs root. The daemons end
-# with this script, which is process 1 of their namespace.
+# Makes a real Slurm cluster of the emulated hosts node1 to node4: a slurmd on each, and munged and
+# slurmctld on the first, which then runs COMMAND in FOLDER. FOLDER/topology.conf is used if it
+# exists. Needs root. The daemons end with the emulator.
 set -euo pipefail
-if [ $$ -ne 1 ]; then
-    exec unshare --net --pid --mount --uts --ipc --fork --mount-proc --kill-child "$0" "$@"
-fi
 cd "$1"
 shift
-PATH=$PATH:/usr/sbin:/sbin
-hostname localhost
-ip link set lo up
-ip address add 10.79.0.1/32 dev lo # with 127.0.0.1 alone, name look-up fails
-mount -t tmpfs -o mode=755 none /run
-state=/run/slurm
-mkdir $state
-
-mungekey --create --keyfile $state/key
-munged --force --key-file $state/key --socket $state/munge --pid-file $state/munged.pid \
-    --log-file "$PWD/munged.log" --seed-file $state/seed
-
+state=$PWD/state
 export SLURM_CONF=$PWD/slurm.conf
-{
+# The jobs are to take these hosts for real ones, and Slurm for their launcher.
+unset "${!PMI_@}" "${!MPI_LOCAL@}" "${!HYDI_@}" "${!TOPOCAST_EMULATED_@}" LD_PRELOAD
+
+# The launcher would wait for every daemon that held one of its pipes.
+for descriptor in /proc/self/fd/*; do
+    descriptor=${descriptor##*/}
+    if ((descriptor > 2 && descriptor < 255)); then exec {descriptor}>&-; fi
+done
+
+await() {
+    for _ in {1..2400}; do
+        "$@" && return
+        sleep 0.1
+    done
+    return 1
+}
+
+all_idle() {
+    [ "$(sinfo --noheader --states=idle --format=%D)" = 4 ]
+}
+
+configure() {
+    mkdir "$state"
+    { echo 127.0.0.1 localhost; for n in 1 2 3 4; do echo "10.77.0.$n node$n"; done; } >hosts
+    echo CgroupPlugin=cgroup/v1 >cgroup.conf
     cat <<END
 ClusterName=test
-SlurmctldHost=localhost
+SlurmctldHost=node1
 SlurmUser=root
 AuthInfo=socket=$state/munge
 StateSaveLocation=$state
@@ -36,19 +46,32 @@ SlurmdSpoolDir=$state/%n
 SlurmdPidFile=$state/%n.pid
 SlurmdLogFile=$PWD/%n.log
 SlurmdParameters=config_overrides
+SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 MailProg=/bin/true
-NodeName=node[1-4] NodeHostname=localhost NodeAddr=127.0.0.1 Port=[17001-17004] CPUs=1
+NodeName=node[1-4] CPUs=4
 PartitionName=all Nodes=ALL Default=YES
+PartitionName=spare Nodes=node[3-4]
 END
     if [ -f topology.conf ]; then echo TopologyPlugin=topology/tree; fi
-} >"$SLURM_CONF"
+}
 
-slurmctld -c
-for node in node{1..4}; do slurmd -N "$node"; done
-for _ in {1..100}; do
-    [ "$(sinfo --noheader --states=idle --format=%D)" = 4 ] && break
-    sleep 0.2
-done
-sbatch --wait "$@"
+if [ "$HOSTNAME" = node1 ]; then
+    trap 'touch "$state/finished"' EXIT
+    configure >"$SLURM_CONF"
+    mount --bind hosts /etc/hosts
+    mungekey --create --keyfile "$state/key"
+    munged --force --key-file "$state/key" --socket "$state/munge" --pid-file "$state/munged.pid" \
+        --log-file "$PWD/munged.log" --seed-file "$state/seed" >/dev/null 2>&1
+    slurmctld -c
+    touch "$state/started"
+    slurmd
+    await all_idle
+    "$@"
+else
+    await test -e "$state/started"
+    mount --bind hosts /etc/hosts
+    slurmd
+    await test -e "$state/finished"
+fi

@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import FIXTURES, MPIEXEC, ROOT, TOPOCAST, assert_refused, launch, row, rows, run
+from harness import (FIXTURES, MPIEXEC, ROOT, TOPOCAST, assert_refused, launch, needs_namespaces,
+                     row, rows, run)
 
 UNEVEN = FIXTURES / "uneven.conf"
 with open(ROOT / "tests/reference/congestion.tsv") as table:
@@ -95,6 +96,7 @@ def test_ctrl_c_keeps_the_best_so_far():
     assert sorted(found["results"][0]["placement"]) == list(range(256))
 
 
+@needs_namespaces
 def test_exports_for_launchers(tmp_path):
     job = ("map --pattern ring:6 --ranks-per-host 2 --nodes node0[1-3] --network", UNEVEN)
     placed = row(*job, "--mapper random")["placement"]
@@ -106,8 +108,10 @@ def test_exports_for_launchers(tmp_path):
     assert (tmp_path / "rankfile").read_text().startswith(f"rank 0={names[0]} slot=0\n")
 
     # The fork launcher starts every "host" here, and tells each rank which one it is on.
+    # It also looks the names up, so it gets a network of its own.
     launched = launch(
-        [MPIEXEC, "-launcher", "fork", "-localhost", "127.0.0.1", "-f", tmp_path / "machinefile",
+        ["unshare", "-Urn", "sh", "-c", 'ip link set lo up && exec "$@"', "-",
+         MPIEXEC, "-launcher", "fork", "-localhost", "127.0.0.1", "-f", tmp_path / "machinefile",
          "-n", "6", "sh", "-c", "echo $PMI_RANK $MPIR_CVAR_CH3_INTERFACE_HOSTNAME"])
     assert sorted(launched.stdout.splitlines()) == [f"{r} {name}" for r, name in enumerate(names)]
 

@@ -14,6 +14,12 @@ FIXTURES = ROOT / "tests" / "fixtures"
 TOPOCAST = str(BUILD / "topocast")
 MPIEXEC = re.search(r"MPI_LAUNCHER := (.*)", (BUILD / "config.mk").read_text())[1]
 
+# Open MPI otherwise refuses root and crowded cores, and adds its own lines to a failure's.
+os.environ.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
+                  OMPI_MCA_rmaps_base_oversubscribe="1", OMPI_MCA_orte_execute_quiet="1",
+                  OMPI_MCA_odls_base_sigkill_timeout="0", OMPI_MCA_pml="ob1",
+                  OMPI_MCA_btl="self,vader")
+
 
 def launch(command, stdin=None, **how):
     """With no input given, it stays open. MPICH's launcher dies of SIGPIPE, and loses the output,
@@ -72,3 +78,9 @@ def has_namespaces():
 
 
 needs_namespaces = pytest.mark.skipif(not has_namespaces(), reason="no user namespaces with veth")
+needs_simgrid = pytest.mark.skipif(not (BUILD / "topocast-simulated").exists(),
+                                   reason="this build has no SimGrid")
+
+# The run of the second build leaves these out.
+needs_mpich = pytest.mark.mpich
+needs_libraries = pytest.mark.libraries

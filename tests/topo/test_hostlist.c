@@ -58,3 +58,22 @@ TEST(hostfiles_of_each_launcher_give_their_hosts) {
     names_free(&names);
     text_free(&text);
 }
+
+TEST(a_compressed_list_expands_to_the_same_names) {
+    static const char *const cases[][2] = {
+        {"n3,n1,n2,login", "login,n[1-3]"},  {"n08,n09,n10,n12", "n[08-10,12]"},
+        {"n9,n10,n011", "n[9-10,011]"},      {"a1,b1,b3", "a1,b[1,3]"},
+        {"r1n1,r1n2,r2n1", "r1n[1-2],r2n1"}, {"7,8", "[7-8]"}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        Error error;
+        Names names = {0};
+        CharVector list = {0};
+        SUCCEEDS(hostlist_collect(cases[i][0], &names, &error) &&
+                 hostlist_compress(&names, &list, &error));
+        int count = names.count;
+        SUCCEEDS(hostlist_collect(list.items, &names, &error));
+        REQUIRE(strcmp(list.items, cases[i][1]) == 0 && names.count == count, "%s", list.items);
+        names_free(&names);
+        free(list.items);
+    }
+}

@@ -70,7 +70,8 @@ def test_histogram_bandwidth_and_conflicts():
 
 
 SQUARE_WITH_TAIL, TWO_LEAVES = (5, 0, 5, 3, 32), (4, 3, 6, 4, 40)
-SHAPES = {"slurm": TWO_LEAVES, "slurm-yaml": TWO_LEAVES, "hwloc": TWO_LEAVES,
+SHAPES = {"measured": (4, 3, 6, 4, 40),
+          "slurm": TWO_LEAVES, "slurm-yaml": TWO_LEAVES, "hwloc": TWO_LEAVES,
           "ibnetdiscover": (4, 2, 7, 3, 32), "ibnetdiscover-p": (4, 2, 7, 3, 32),
           "scotch-target": (3, 3, 8, 4, 20)}
 

@@ -69,6 +69,8 @@ bool fabric_connect(Fabric *fabric, FabricEnd near, FabricEnd far, const char *s
     cable->listings += here % 2;
     if (near.lid)
         cable->end[here % 2].lid = near.lid;
+    if (far.lid && !cable->end[there % 2].lid)
+        cable->end[there % 2].lid = far.lid;
     if (seen.rate > 0 && (cable->rate == 0 || seen.rate < cable->rate)) { /* believe the slower */
         cable->rate = seen.rate;
         memcpy(cable->speed, seen.speed, sizeof seen.speed);

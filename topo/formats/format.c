@@ -6,6 +6,7 @@
 /* Formats with a mark of their own come first. The last four are bare numbers or names. */
 const Format FORMATS[] = {
     {"hwloc", "XML from lstopo; plain 'hwloc' is this machine", recognise_hwloc, read_hwloc},
+    {"measured", "a network that probe saved", recognise_measured, read_measured},
     {"slurm", "topology.conf, or 'scontrol show topology'", recognise_slurm, read_slurm},
     {"slurm-yaml", "topology.yaml", recognise_slurm_yaml, read_slurm_yaml},
     {"ibnetdiscover", "the output of ibnetdiscover", recognise_ibnetdiscover, read_ibnetdiscover},

@@ -12,8 +12,6 @@
 
 typedef struct {
     const Text *text;
-    const Cable *cables;
-    int cable_count;
     Network *network;
     uint64_t *guid;                   /* by switch */
     int *header_line;                 /* by switch, or -1 */
@@ -29,8 +27,8 @@ static int *entry(const Network *network, int node, int host) {
 
 static void index_cables(Reader *reader) {
     const Network *network = reader->network;
-    for (int direction = 0; direction < 2 * reader->cable_count; direction++) {
-        const Cable *cable = &reader->cables[direction / 2];
+    for (int direction = 0; direction < 2 * network->cable_count; direction++) {
+        const Cable *cable = &network->cables[direction / 2];
         int node = direction_tail(&network->graph, direction), lid = cable->lid[direction % 2];
         if (node >= network->hosts) {
             reader->guid[node - network->hosts] = cable->guid[direction % 2];
@@ -63,8 +61,8 @@ static bool read_header(Reader *reader, int line, int *node, Error *error) {
     memset(reader->direction_of, -1, sizeof reader->direction_of);
     for (int i = graph->first[*node]; i < graph->first[*node + 1]; i++) {
         int direction = graph->direction[i];
-        if (direction / 2 < reader->cable_count)
-            reader->direction_of[reader->cables[direction / 2].port[direction % 2]] = direction;
+        if (direction / 2 < network->cable_count)
+            reader->direction_of[network->cables[direction / 2].port[direction % 2]] = direction;
     }
     return true;
 }
@@ -142,16 +140,13 @@ static bool check_routes(const Reader *reader, int *leads_to, bool *is_start, Er
     return true;
 }
 
-bool forwarding_read(const Text *text, const Cable *cables, int cable_count, Network *network,
-                     Error *error) {
+bool forwarding_read(const Text *text, Network *network, Error *error) {
     if ((double)network->switches * network->hosts > TABLE_LIMIT)
         return FAIL_LIMIT(
             error, "%s: switches times hosts is past the limit of %.0e for forwarding tables",
             text->path, TABLE_LIMIT);
     Pool pool = {0};
     Reader reader = {text,
-                     cables,
-                     cable_count,
                      network,
                      .guid = POOL_ARRAY(&pool, uint64_t, network->switches),
                      .header_line = pool_ints(&pool, network->switches, -1),

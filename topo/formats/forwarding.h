@@ -4,8 +4,7 @@
 #include "base/text.h"
 #include "topo/network.h"
 
-/* Sets network->forwarding. `cables` describes the network's first links. A host with several
+/* Sets network->forwarding. The network must have its cables. A host with several
  * adapters is addressed by the first. Tables that lose, loop or misdeliver a route to an allocated
  * host are refused, naming the switch. */
-bool forwarding_read(const Text *text, const Cable *cables, int cable_count, Network *network,
-                     Error *error);
+bool forwarding_read(const Text *text, Network *network, Error *error);

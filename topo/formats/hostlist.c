@@ -147,3 +147,55 @@ bool hostlist_load(const char *source, Names *names, Error *error) {
     }
     return ok && (names->count > 0 || FAIL_INPUT(error, "'%s' names no host", source));
 }
+
+/* A name that ends in a number. `digits` is 0 for any other. */
+typedef struct {
+    const char *name;
+    int stem, digits;
+    int64_t number;
+} Numbered;
+
+static Numbered numbered(const char *name) {
+    int length = (int)strlen(name), stem = length;
+    while (stem > 0 && length - stem < DIGIT_LIMIT && name[stem - 1] >= '0' &&
+           name[stem - 1] <= '9')
+        stem--;
+    return (Numbered){name, stem, length - stem, strtoll(name + stem, NULL, 10)};
+}
+
+static bool shares_stem(Numbered a, Numbered b) {
+    return a.digits && b.digits && a.stem == b.stem && strncmp(a.name, b.name, (size_t)a.stem) == 0;
+}
+
+/* Whether the range that starts at `low` would spell this name `steps` later. */
+static bool continues(Numbered low, int steps, Numbered next) {
+    return shares_stem(low, next) &&
+           strcmp(label_format("%0*lld", low.digits, (long long)(low.number + steps)).text,
+                  next.name + next.stem) == 0;
+}
+
+bool hostlist_compress(const Names *names, CharVector *list, Error *error) {
+    Pool pool = {0};
+    Names sorted = {0};
+    int *moved = POOL_ARRAY(&pool, int, names->count);
+    bool ok = pool_ready(&pool, error) && names_sort(names, &sorted, moved, error) &&
+              chars_append(list, "", 0, error);
+    bool is_open = false;
+    for (int first = 0, end; ok && first < sorted.count; first = end) {
+        Numbered low = numbered(names_at(&sorted, first));
+        for (end = first + 1;
+             end < sorted.count && continues(low, end - first, numbered(names_at(&sorted, end)));)
+            end++;
+        bool goes_on = end < sorted.count && shares_stem(low, numbered(names_at(&sorted, end))),
+             has_bracket = is_open || goes_on || end - first > 1;
+        ok = chars_print(list, error, "%s%.*s%s%s%s%s%s", first ? "," : "", is_open ? 0 : low.stem,
+                         low.name, has_bracket && !is_open ? "[" : "", low.name + low.stem,
+                         end - first > 1 ? "-" : "",
+                         end - first > 1 ? names_at(&sorted, end - 1) + low.stem : "",
+                         has_bracket && !goes_on ? "]" : "");
+        is_open = goes_on;
+    }
+    names_free(&sorted);
+    pool_free(&pool);
+    return ok;
+}

@@ -20,3 +20,6 @@ bool hostfile_collect(Text *text, Names *names, Error *error);
 
 /* Adds the hosts of the hostfile at `source` or, if there is no such file, of that hostlist. */
 bool hostlist_load(const char *source, Names *names, Error *error);
+
+/* Appends the names as a hostlist, in natural order: "login,node[01-03,07]". */
+bool hostlist_compress(const Names *names, CharVector *list, Error *error);

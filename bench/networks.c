@@ -1,7 +1,8 @@
-#include "bench/commands/networks.h"
+#include "bench/networks.h"
 
 #include <string.h>
 
+#include "bench/cluster/slurm.h"
 #include "mapping/load.h"
 #include "topo/cores.h"
 
@@ -18,7 +19,8 @@ bool open_network(const Options *options, const char *source, Network *network, 
     NetworkOptions given;
     const char *inside = options->value[FLAG_INSIDE];
     return read_network_options(options, &given, error) &&
-           network_load(source, &given, network, error) &&
+           (strcmp(source, SLURM_NETWORK) == 0 ? slurm_network(given, network, error)
+                                               : network_load(source, &given, network, error)) &&
            (!inside || network_attach_cores(network, inside, error) || FAIL_IN(error, "--inside"));
 }
 

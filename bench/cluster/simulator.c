@@ -1,0 +1,101 @@
+#include "bench/cluster/simulator.h"
+
+#include <mpi.h>
+
+#ifdef SMPI_H
+#include "bench/cluster/simgrid.h"
+#include "topo/route.h"
+
+/* The ranks are given nothing but their words, like any others. */
+static const Job *current;
+
+typedef struct {
+    Router router;
+    int (*rank_main)(char **words);
+    char **words;
+    int status;
+} Simulation;
+
+static int route(void *context, int from, int to, const int **directions) {
+    Router *router = &((Simulation *)context)->router;
+    *directions = router->path;
+    return router_path(router, from, to);
+}
+
+static void run_rank(void *context, int rank) {
+    Simulation *simulation = context;
+    int status = simulation->rank_main(simulation->words);
+    if (rank == 0)
+        simulation->status = status;
+}
+
+bool simulator_enter(char *const *words, Error *error) {
+    (void)words, (void)error;
+    return true;
+}
+
+bool simulator_run(const Job *job, int (*rank_main)(char **words), char **words, int *status,
+                   Error *error) {
+    const Network *network = job->network;
+    Simulation simulation = {.rank_main = rank_main, .words = words};
+    Pool pool = {0};
+    double *bandwidth = POOL_ARRAY(&pool, double, network_directions(network));
+    bool ok = pool_ready(&pool, error) && router_create(network, &simulation.router, error);
+    for (int d = 0; ok && d < network_directions(network); d++)
+        bandwidth[d] = network->rate / 8 * direction_weight(&network->graph, d);
+    current = job;
+    ok = ok && (simgrid_run_ranks(&(SimgridPlatform){
+                    network_directions(network), bandwidth, network->latency, network->hosts,
+                    job->ranks, job->identity, &simulation, route, run_rank}) == job->ranks ||
+                FAIL_RUN(error, "the simulated ranks are deadlocked"));
+    current = NULL;
+    *status = simulation.status;
+    router_free(&simulation.router);
+    pool_free(&pool);
+    return ok;
+}
+
+const Job *simulated_job(void) {
+    return current;
+}
+
+void simulated_sleep(double seconds) {
+    simgrid_sleep(seconds);
+}
+#else
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "bench/build.h"
+#include "bench/cluster/child.h"
+
+bool simulator_enter(char *const *words, Error *error) {
+    char path[PATH_MAX];
+    if (!build_find_companion(SIMULATOR_PROGRAM, path))
+        return FAIL_INPUT(error, "simulate needs SimGrid, which this build lacks; install "
+                                 "libsimgrid-dev and g++, or set SIMGRID_DIR, and run make again");
+    Pool pool = {0};
+    char **all = words_join(&pool, (char *[]){path, "simulate", NULL}, words);
+    if (!pool_ready(&pool, error))
+        return false;
+    execv(path, all);
+    pool_free(&pool);
+    return FAIL_RUN(error, "cannot run %s: %s", path, strerror(errno));
+}
+
+bool simulator_run(const Job *job, int (*rank_main)(char **words), char **words, int *status,
+                   Error *error) {
+    (void)job, (void)rank_main, (void)words, (void)status;
+    return FAIL_RUN(error, "only " SIMULATOR_PROGRAM " can simulate");
+}
+
+const Job *simulated_job(void) {
+    return NULL;
+}
+
+void simulated_sleep(double seconds) {
+    (void)seconds;
+}
+#endif

@@ -1,0 +1,18 @@
+/* The timed region. */
+#pragma once
+
+#include "bench/measure/session.h"
+
+/* The same on every rank. */
+typedef struct {
+    double start;       /* the agreed instant, under SYNC_CLOCK */
+    double seconds;     /* as the method's Sync defines them */
+    double rank_mean;   /* of each rank's own time */
+    double cpu_seconds; /* summed over the ranks, where they sleep */
+    bool in_time;       /* otherwise some rank started late, and the sample is void */
+} Sample;
+
+/* Collective. Times one run, or under SYNC_OSU the mean of `runs` that follow an untimed one if
+ * there are several. A rank that finishes early keeps quiet for the `expected` time, so as to take
+ * no link or core from the others. */
+Sample timing_sample(Session *session, const Trial *trial, int runs, double expected, char *buffer);

@@ -1,0 +1,16 @@
+/* Reading results back from their JSON. */
+#pragma once
+
+#include "base/text.h"
+#include "bench/output/value.h"
+
+typedef struct {
+    const char *path, *command;
+    Value *context; /* an object */
+    Value *rows;    /* a list of objects */
+} Stored;
+
+/* The values live in the pool. A file that is cut short, foreign or of a later format is refused.
+ */
+bool stored_results_read(const char *path, Pool *pool, Stored *stored, Error *error);
+bool stored_results_parse(const Text *text, Pool *pool, Stored *stored, Error *error);

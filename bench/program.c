@@ -1,0 +1,99 @@
+#include "bench/program.h"
+
+#include <string.h>
+
+#include "bench/build.h"
+#include "bench/cluster/emulated.h"
+#include "bench/commands/command.h"
+#include "bench/measure/launch.h"
+#include "bench/output/saving.h"
+#include "runtime/agree.h"
+
+static int report(const Error *error, bool speaks) {
+    if (speaks && error->message[0])
+        fprintf(stderr, "topocast: %s\n", error->message);
+    return error->kind == ERROR_RUN ? 1 : 2;
+}
+
+static bool choose_output(const Options *options, Results *results, Error *error) {
+    int style = STYLE_TABLE;
+    const char *path = options->value[FLAG_OUTPUT], *ending = path ? strrchr(path, '.') : NULL;
+    if (ending && strcmp(ending, ".csv") == 0)
+        style = STYLE_CSV;
+    if (ending && strcmp(ending, ".json") == 0)
+        style = STYLE_JSON;
+    bool ok = option_choice(options, FLAG_FORMAT, &style, error);
+    results->style = (Style)style;
+    results->path = path;
+    return ok && saving_check(path, error);
+}
+
+/* Only the process that `speaks` writes. Rows that a failed run did finish are still written. */
+static bool run(const Command *command, char **words, bool with_mpi, bool speaks, Error *error) {
+    Options options;
+    Results results;
+    results_begin(&results, command->name);
+    put_text(results.context, "version", TOPOCAST_VERSION);
+    bool ok = command_parse(command, words, &options, error) &&
+              (!speaks || choose_output(&options, &results, error));
+    if (with_mpi)
+        ok = agree(MPI_COMM_WORLD, ok, error);
+    if (ok && options.value[FLAG_DRY_RUN])
+        ok = !speaks || command->dry_run(&options, &results, error);
+    else
+        ok = ok && command->run(&options, &results, error);
+
+    Error writing;
+    bool has_rows = results.rows && results.rows->first;
+    if (speaks && (ok || (has_rows && error->kind == ERROR_RUN)) &&
+        !results_write(&results, &writing) && ok) {
+        *error = writing;
+        ok = false;
+    }
+    results_free(&results);
+    options_free(&options);
+    return ok;
+}
+
+static bool has_flag(char **words, const char *flag) {
+    for (; *words && strcmp(*words, "--") != 0; words++)
+        if (strcmp(*words, flag) == 0)
+            return true;
+    return false;
+}
+
+int program_run(char **words) {
+    Error error = {0};
+    const char *name = words[0] ? words[0] : "help";
+    if (strcmp(name, EMULATED_ENTRY) == 0) {
+        emulated_enter(words + 1, &error);
+        return report(&error, true);
+    }
+
+    /* Of the copies that a launcher starts, one is enough to give help or refuse a command. */
+    bool speaks = launcher_rank() == 0;
+    if (strcmp(name, "--version") == 0) {
+        if (speaks)
+            printf("topocast %s\n%s\n", TOPOCAST_VERSION, build_mpi_library().text);
+        return 0;
+    }
+    bool help = strcmp(name, "help") == 0 || strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
+    const Command *command = NULL;
+    if (words[0] && words[help] && !(command = command_find(words[help], &error)))
+        return report(&error, speaks);
+    if (!command || help || has_flag(words + 1, "--help") || has_flag(words + 1, "-h")) {
+        if (speaks)
+            command_help(words[0] ? stdout : stderr, command);
+        return words[0] ? 0 : 2;
+    }
+
+    bool with_mpi = command->uses_mpi && !(command->dry_run && has_flag(words + 1, "--dry-run"));
+    if (with_mpi)
+        speaks = launch_begin();
+    else if (!command->uses_mpi && command->operands != OPERANDS_COMMAND)
+        speaks = true; /* each task of an srun may have work of its own */
+    int status = run(command, words + 1, with_mpi, speaks, &error) ? 0 : report(&error, speaks);
+    if (with_mpi)
+        launch_end();
+    return status;
+}
