@@ -5,6 +5,7 @@
 #include "bench/cluster/slurm.h"
 #include "mapping/load.h"
 #include "topo/cores.h"
+#include "topo/failure.h"
 
 enum { UPLINK_LIMIT = 4096, SLOT_LIMIT = 1 << 16 };
 
@@ -15,12 +16,38 @@ bool read_network_options(const Options *options, NetworkOptions *given, Error *
            option_int(options, FLAG_UPLINKS, 1, UPLINK_LIMIT, &given->uplinks, error);
 }
 
+static bool remove_failed(const char *list, Network *network, Error *error) {
+    Failure failure;
+    Network rest = {0};
+    CharVector apart = {0};
+    bool ok = failure_create(network, &failure, error) &&
+              failure_read(list, network, &failure, error) &&
+              network_without(network, &failure, &rest, error) &&
+              (network_allocated_hosts(&rest) > 0 ||
+               FAIL_INPUT(error, "no host of %s is left", network->name.text)) &&
+              chars_print(&rest.notes, error, "Failed, and routed round: %s.\n",
+                          failure_name(network, &failure).text) &&
+              network_list_cut_off(&rest, NULL, &apart, error) &&
+              (apart.count == 0 ||
+               chars_print(&rest.notes, error,
+                           "The network is split: the others cannot reach %s.\n", apart.items));
+    network_free(network);
+    *network = rest;
+    free(apart.items);
+    failure_free(&failure);
+    return ok || FAIL_IN(error, "--fail");
+}
+
 bool open_network(const Options *options, const char *source, Network *network, Error *error) {
     NetworkOptions given;
-    const char *inside = options->value[FLAG_INSIDE];
+    const char *inside = options->value[FLAG_INSIDE], *failed = options->value[FLAG_FAIL];
+    if (inside && failed)
+        return FAIL_INPUT(
+            error, "--fail and --inside do not go together; give the hosts that work as --nodes");
     return read_network_options(options, &given, error) &&
            (strcmp(source, SLURM_NETWORK) == 0 ? slurm_network(given, network, error)
                                                : network_load(source, &given, network, error)) &&
+           (!failed || remove_failed(failed, network, error)) &&
            (!inside || network_attach_cores(network, inside, error) || FAIL_IN(error, "--inside"));
 }
 
@@ -52,6 +79,14 @@ void describe_job(Results *results, const char *work, const Job *job) {
     put_integer(results->context, "ranks", job->ranks);
     put_integer(results->context, "hosts", job_hosts(job));
     note_network(results, network, "");
+    if (job->launched > job->ranks) {
+        Value *absent = put_list(results->context, "sitting_out");
+        for (int launched = 0; launched < job->launched; launched++)
+            if (network_has_failed(network, job->launched_on[launched]))
+                put_integer(absent, NULL, launched);
+        results_note(results, "Sitting out, on failed hosts: %s.",
+                     count_label(job->launched - job->ranks, "rank").text);
+    }
     if (network->basis == BASIS_ASSUMED)
         results_note(results, "Loads and bounds are conditional on what is assumed.");
 }

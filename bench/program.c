@@ -25,17 +25,18 @@ static bool choose_output(const Options *options, Results *results, Error *error
     bool ok = option_choice(options, FLAG_FORMAT, &style, error);
     results->style = (Style)style;
     results->path = path;
-    return ok && saving_check(path, error);
+    return ok && (!results->is_writer || saving_check(path, error));
 }
 
-/* Only the process that `speaks` writes. Rows that a failed run did finish are still written. */
+/* Rows that a failed run did finish are still written. */
 static bool run(const Command *command, char **words, bool with_mpi, bool speaks, Error *error) {
     Options options;
     Results results;
     results_begin(&results, command->name);
+    results.is_writer = speaks;
     put_text(results.context, "version", TOPOCAST_VERSION);
-    bool ok = command_parse(command, words, &options, error) &&
-              (!speaks || choose_output(&options, &results, error));
+    bool ok =
+        command_parse(command, words, &options, error) && choose_output(&options, &results, error);
     if (with_mpi)
         ok = agree(MPI_COMM_WORLD, ok, error);
     if (ok && options.value[FLAG_DRY_RUN])
@@ -45,11 +46,13 @@ static bool run(const Command *command, char **words, bool with_mpi, bool speaks
 
     Error writing;
     bool has_rows = results.rows && results.rows->first;
-    if (speaks && (ok || (has_rows && error->kind == ERROR_RUN)) &&
+    if (results.is_writer && (ok || (has_rows && error->kind == ERROR_RUN)) &&
         !results_write(&results, &writing) && ok) {
         *error = writing;
         ok = false;
     }
+    if (with_mpi && options.value[FLAG_FAIL])
+        ok = launch_rejoin(ok || error->kind == ERROR_NONE, error);
     results_free(&results);
     options_free(&options);
     return ok;

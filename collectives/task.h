@@ -33,6 +33,7 @@ typedef struct {
     Ports ports;
     int radix;       /* of the k-nomial and k-ary trees */
     int64_t segment; /* bytes in one piece of a pipeline, or 0 to let the model choose */
+    uint64_t seed;
     Model model;
 } Task;
 

@@ -59,6 +59,27 @@ bool pattern_load(const char *source, Pattern *pattern, Error *error) {
     return false;
 }
 
+bool pattern_keep(Pattern *pattern, const int *ranks, int count, Error *error) {
+    if (count == pattern->ranks)
+        return true;
+    Pool pool = {0};
+    int *number = pool_ints(&pool, pattern->ranks, -1);
+    if (!pool_ready(&pool, error))
+        return false;
+    for (int i = 0; i < count; i++)
+        number[ranks[i]] = i;
+    int64_t kept = 0;
+    for (const Edge *arc = pattern->arcs.items; arc < pattern->arcs.items + pattern->arcs.count;
+         arc++)
+        if (number[arc->from] >= 0 && number[arc->to] >= 0)
+            pattern->arcs.items[kept++] = (Edge){number[arc->from], number[arc->to], arc->weight};
+    pattern->arcs.count = kept;
+    pattern->ranks = count;
+    pattern->grid = pattern->layout = (Grid){0};
+    pool_free(&pool);
+    return true;
+}
+
 void pattern_free(Pattern *pattern) {
     free(pattern->arcs.items);
     *pattern = (Pattern){0};

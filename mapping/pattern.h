@@ -18,6 +18,9 @@ bool pattern_load(const char *source, Pattern *pattern, Error *error);
 bool pattern_from_draft(Draft *draft, const char *name, Pattern *pattern, Error *error);
 void pattern_free(Pattern *pattern);
 
+/* Keeps only these ranks, given in rising order, and numbers them from 0. */
+bool pattern_keep(Pattern *pattern, const int *ranks, int count, Error *error);
+
 bool pattern_has_whole_weights(const Pattern *pattern);
 
 /* The bytes on an arc when the message size is `size`. */

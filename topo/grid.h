@@ -10,7 +10,7 @@ enum { DIMENSION_LIMIT = 24 };
 typedef enum { GRID_NONE, GRID_MESH, GRID_TORUS, GRID_COMPLETE } GridKind;
 
 typedef struct {
-    GridKind kind; /* GRID_NONE: not known to be a grid, though a Petersen-torus keeps its sides */
+    GridKind kind; /* GRID_NONE: not known to be a grid */
     int dimensions;
     int side[DIMENSION_LIMIT];
 } Grid;

@@ -131,6 +131,7 @@ bool network_from_draft(Draft *draft, const char *name, const NetworkOptions *op
                          .hosts = draft->hosts,
                          .switches = draft->switches,
                          .grid = draft->grid,
+                         .layout = draft->grid.kind != GRID_NONE ? draft->grid : draft->layout,
                          .node_symmetric = draft->node_symmetric,
                          .basis = draft->basis,
                          .rate = draft->rate,
@@ -189,6 +190,13 @@ void network_free(Network *network) {
     *network = (Network){0};
 }
 
+int network_failed_nodes(const Network *network, int first) {
+    int count = 0;
+    for (int node = first; network->health && node < network->graph.vertices; node++)
+        count += network_has_failed(network, node);
+    return count;
+}
+
 int network_allocated_hosts(const Network *network) {
     int count = 0;
     for (int host = 0; host < network->hosts; host++)
@@ -230,6 +238,16 @@ int network_find_host(const Network *network, const char *name) {
         }
     }
     return host;
+}
+
+int network_find_node(const Network *network, const char *name) {
+    int host = network_find_host(network, name);
+    int64_t number = names_find(&network->switch_names, name);
+    if (network->switch_names.count == 0 && !(name[0] == 's' && read_integer(name + 1, &number)))
+        number = -1;
+    return host >= 0                                   ? host
+           : number >= 0 && number < network->switches ? network->hosts + (int)number
+                                                       : -1;
 }
 
 bool network_require_host(const Network *network, const char *name, int *host, Error *error) {

@@ -6,12 +6,16 @@
 
 #include "topo/draft.h"
 
+typedef enum { NODE_SOUND, NODE_FAILED, NODE_FAILED_IN_USE /* a host that was allocated */ } Health;
+
 typedef struct Network {
     Label name;           /* as the user wrote it */
     Label family, format; /* one of the two is empty */
     int hosts, switches;
     Graph graph;
     Grid grid;
+    Grid layout; /* the grid that it was before failures; or of a Petersen-torus's modules, with no
+                    kind */
     bool node_symmetric; /* known to look the same from every host */
     Basis basis;
     double rate;    /* bits per second of capacity 1, or 0 if unknown */
@@ -19,6 +23,7 @@ typedef struct Network {
     Names host_names, switch_names; /* empty where nodes go by number */
     CharVector notes;               /* what was assumed or looks wrong, one sentence a line */
     bool *allocated;                /* by host: may a job use it? */
+    char *health;                   /* by node: a Health; NULL where no failure was named */
     int *forwarding; /* [switch][destination host]: a direction or -1; NULL without tables */
     Cable *cables;   /* of a fabric dump, by link; they are not packed */
     int cable_count;
@@ -56,6 +61,18 @@ static inline int network_directions(const Network *network) {
     return 2 * network->graph.edge_count;
 }
 
+static inline bool network_has_failed(const Network *network, int node) {
+    return network->health && network->health[node] != NODE_SOUND;
+}
+
+/* Whether a launcher that knows of no failure would start ranks on this host. */
+static inline bool network_was_allocated(const Network *network, int host) {
+    return network->allocated[host] ||
+           (network->health && network->health[host] == NODE_FAILED_IN_USE);
+}
+
+/* Of the nodes from `first` on. */
+int network_failed_nodes(const Network *network, int first);
 int network_allocated_hosts(const Network *network);
 Label network_node_name(const Network *network, int node);
 
@@ -65,7 +82,10 @@ Label network_direction_name(const Network *network, int direction);
 /* The host of this name, or -1. A short name and a qualified one find each other. */
 int network_find_host(const Network *network, const char *name);
 
-/* The same, with an error that shows what the network's hosts are called. */
+/* The host or else the switch of this name, or -1. */
+int network_find_node(const Network *network, const char *name);
+
+/* As network_find_host, with an error that shows what the network's hosts are called. */
 bool network_require_host(const Network *network, const char *name, int *host, Error *error);
 
 const char *basis_name(Basis basis);

@@ -15,6 +15,7 @@ bool network_pack(const Network *network, CharVector *bytes, Error *error) {
            chars_append(bytes, network->allocated, network->hosts * (int64_t)sizeof(bool), error) &&
            chars_append(bytes, network->forwarding, table_entries(network) * (int64_t)sizeof(int),
                         error) &&
+           chars_append(bytes, network->health, network->health ? graph->vertices : 0, error) &&
            chars_append(bytes, hosts->items, hosts->count, error) &&
            chars_append(bytes, switches->items, switches->count, error) &&
            chars_append(bytes, network->notes.items, network->notes.count, error);
@@ -42,6 +43,7 @@ bool network_unpack(const char *bytes, Network *network, Error *error) {
                          .hosts = sent.hosts,
                          .switches = sent.switches,
                          .grid = sent.grid,
+                         .layout = sent.layout,
                          .node_symmetric = sent.node_symmetric,
                          .basis = sent.basis,
                          .rate = sent.rate,
@@ -53,6 +55,8 @@ bool network_unpack(const char *bytes, Network *network, Error *error) {
     if (sent.forwarding)
         network->forwarding =
             unpack_array(&cursor, &network->pool, table_entries(&sent), sizeof(int));
+    if (sent.health)
+        network->health = unpack_array(&cursor, &network->pool, sent.graph.vertices, 1);
     bool ok =
         pool_ready(&scratch, error) && pool_ready(&network->pool, error) &&
         graph_create(sent.graph.vertices, edges, sent.graph.edge_count, &network->graph, error) &&

@@ -79,6 +79,12 @@ static int next_on_shortest_path(Router *router, int node, int destination) {
         if (distance[peer] == distance[node] - 1 && (peer >= first_relay || peer == destination))
             choices[count++] = graph->direction[i];
     }
+    if (router->network->layout.kind != GRID_NONE) {
+        int usual = grid_step(&router->network->layout, node, destination);
+        for (int i = 0; i < count; i++)
+            if (direction_head(graph, choices[i]) == usual)
+                return choices[i];
+    }
     return count > 0 ? choices[destination % count] : -1;
 }
 

@@ -2,7 +2,8 @@
  *
  * Grids use dimension order, and fabrics their forwarding tables if given. Elsewhere a node takes,
  * of its k links on shortest paths, number (destination mod k), with links ordered by the node that
- * they lead to. */
+ * they lead to. A grid with failures keeps each step of dimension order that is still on a shortest
+ * path. */
 #pragma once
 
 #include "topo/network.h"

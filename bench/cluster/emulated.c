@@ -9,7 +9,6 @@
 #include "bench/cluster/linux.h"
 #include "bench/measure/launch.h"
 #include "collectives/cost.h"
-#include "topo/pack.h"
 
 bool emulated_is_active(void) {
     return getenv(EMULATED_HOSTS_VARIABLE);
@@ -44,7 +43,7 @@ void emulated_enter(char **command, Error *error) {
     error_set(error, ERROR_RUN, "cannot run %s: %s", command[0], strerror(errno));
 }
 
-bool emulated_network(Network *network, Error *error) {
+bool emulated_job(Network *network, Job *job, Error *error) {
     int file =
         open(label_format("/proc/1/fd/%d", EMULATED_NETWORK_FILE).text, O_RDONLY | O_CLOEXEC);
     if (file < 0)
@@ -55,7 +54,7 @@ bool emulated_network(Network *network, Error *error) {
     close(file);
     if (bytes == MAP_FAILED)
         return FAIL_RUN(error, "out of memory");
-    bool ok = network_unpack(bytes, network, error);
+    bool ok = job_unpack(bytes, network, job, error);
     munmap(bytes, length);
     return ok;
 }

@@ -1,10 +1,11 @@
 /* The emulated cluster as its ranks see it, and what they and the emulator agree on.
  *
- * Process 1 of the sandbox holds the network and every namespace as open files, which ranks reach
- * through /proc. Nothing is on disk, so nothing is left when that process ends. */
+ * Process 1 of the sandbox holds the job, its network and every namespace as open files, which
+ * ranks reach through /proc. Nothing is on disk, so nothing is left when that process ends. */
 #pragma once
 
 #include "collectives/task.h"
+#include "mapping/job.h"
 
 /* The word before a rank's command, which makes topocast move to the rank's host and run it. */
 #define EMULATED_ENTRY "--enter-emulated-host"
@@ -34,7 +35,7 @@ bool emulated_is_active(void);
 
 /* Returns only on failure. */
 void emulated_enter(char **command, Error *error);
-bool emulated_network(Network *network, Error *error);
+bool emulated_job(Network *network, Job *job, Error *error);
 Model emulated_model(const Network *network);
 
 /* The path of a namespace, by number. */

@@ -16,7 +16,6 @@
 #include "bench/cluster/wiring.h"
 #include "bench/measure/idle.h"
 #include "bench/measure/launch.h"
-#include "topo/pack.h"
 
 enum { HOST_NAME_LIMIT = 64 }; /* the kernel's */
 
@@ -63,7 +62,7 @@ static bool publish(const Wiring *wiring, Error *error) {
     const char *path = getenv("PATH");
     path = pool_format(&pool, "%s:/usr/sbin:/sbin", path ? path : "/usr/bin:/bin");
     bool ok = pool_ready(&pool, error) && list_hosts(wiring, &hosts, error) &&
-              network_pack(wiring->job->network, &network, error) &&
+              job_pack(wiring->job, &network, error) &&
               (file = file_of_bytes(&network, error)) >= 0;
     if (ok) {
         for (int unused = EMULATED_NETWORK_FILE;

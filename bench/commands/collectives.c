@@ -6,6 +6,16 @@
 #include "bench/networks.h"
 #include "collectives/check.h"
 
+static bool read_root(const Options *options, const Job *job, int *root, Error *error) {
+    int launched = 0;
+    return option_int(options, FLAG_ROOT, 0, job->launched - 1, &launched, error) &&
+           ((*root = job_rank_of(job, launched)) >= 0 ||
+            FAIL_INPUT(
+                error,
+                "the root, rank %d, is on host '%s', which has failed; choose another with --root",
+                launched, network_node_name(job->network, job->launched_on[launched]).text));
+}
+
 bool read_task(const Options *options, Operation operation, const Job *job, Model model, Task *task,
                Error *error) {
     *task = (Task){.operation = operation,
@@ -16,7 +26,10 @@ bool read_task(const Options *options, Operation operation, const Job *job, Mode
                    .model = model};
     int ports = PORTS_ONE;
 
-    bool ok = option_int(options, FLAG_ROOT, 0, job->ranks - 1, &task->root, error) &&
+    bool ok = (operation == OPERATION_ALLGATHER
+                   ? option_int(options, FLAG_ROOT, 0, RANK_LIMIT, &task->root, error)
+                   : read_root(options, job, &task->root, error)) &&
+              option_seed(options, &task->seed, error) &&
               option_int(options, FLAG_RADIX, 2, RANK_LIMIT, &task->radix, error) &&
               option_choice(options, FLAG_PORTS, &ports, error) &&
               option_size(options, FLAG_SEGMENT, 1, &task->segment, error) &&
@@ -63,8 +76,8 @@ Value *add_algorithm_row(Results *results, const Algorithm *asked, const Algorit
     return row;
 }
 
-void describe_task(Results *results, const Task *task) {
-    put_integer(results->context, "root", task->root);
+void describe_task(Results *results, const Job *job, const Task *task) {
+    put_integer(results->context, "root", job->launched_as[task->root]);
     put_text(results->context, "ports", task->ports == PORTS_ONE ? "one" : "all");
     Value *model = put_object(results->context, "model");
     put_real(model, "link_rate", 8 * task->model.bandwidth);

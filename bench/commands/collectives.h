@@ -11,7 +11,7 @@
 bool read_task(const Options *options, Operation operation, const Job *job, Model model, Task *task,
                Error *error);
 bool set_size(Task *task, int64_t size, Error *error);
-void describe_task(Results *results, const Task *task);
+void describe_task(Results *results, const Job *job, const Task *task);
 const char *operation_title(Operation operation);
 
 /* Of the command with this name. */

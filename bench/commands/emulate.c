@@ -22,6 +22,9 @@
 static bool move_ranks(const char *path, Job *job, Error *error) {
     if (!path)
         return true;
+    if (job->launched > job->ranks)
+        return FAIL_INPUT(
+            error, "--placement: some ranks are on failed hosts; give --nodes instead of --fail");
     Job before = *job;
     int *placement = POOL_ARRAY(&before.pool, int, before.ranks);
     *job = (Job){0};

@@ -27,8 +27,6 @@ typedef struct {
 } Estimate;
 
 static bool open_stand_in(const Options *options, int ranks, Network *network, Error *error) {
-    if (emulated_is_active())
-        return emulated_network(network, error);
     if (options->value[FLAG_NETWORK])
         return open_network(options, options->value[FLAG_NETWORK], network, error);
     int per_host = 1;
@@ -40,21 +38,28 @@ static bool open_stand_in(const Options *options, int ranks, Network *network, E
                         network, error);
 }
 
+static bool imagine_job(const Options *options, int ranks, Estimate *estimate, Error *error) {
+    if (ranks == 0 && launcher_size() > 1)
+        ranks = launcher_size();
+    if (!option_int(options, FLAG_RANKS, 2, RANK_LIMIT, &ranks, error) ||
+        !open_stand_in(options, ranks, &estimate->network, error))
+        return false;
+    const Network *network = &estimate->network;
+    int hosts = network_allocated_hosts(network) + network_failed_nodes(network, 0),
+        per_host = (int)divide_up(max_int(ranks, 1), hosts);
+    return option_int(options, FLAG_RANKS_PER_HOST, 1, RANK_LIMIT, &per_host, error) &&
+           job_fill(network, ranks, per_host, false, &estimate->job, error) &&
+           job_check_connected(&estimate->job, error);
+}
+
 /* `ranks` is 0 unless the work fixes it. Call estimate_close also after a failure. */
 static bool estimate_open(const Options *options, int ranks, const char *work, Estimate *estimate,
                           Results *results, Error *error) {
     *estimate = (Estimate){0};
-    if (ranks == 0 && launcher_size() > 1)
-        ranks = launcher_size();
-    if (!method_read(options, false, &estimate->method, error) ||
-        !option_int(options, FLAG_RANKS, 2, RANK_LIMIT, &ranks, error) ||
-        !open_stand_in(options, ranks, &estimate->network, error))
-        return false;
     const Network *network = &estimate->network;
-    int per_host = (int)divide_up(max_int(ranks, 1), network_allocated_hosts(network));
-    if (!option_int(options, FLAG_RANKS_PER_HOST, 1, RANK_LIMIT, &per_host, error) ||
-        !job_fill(network, ranks, per_host, false, &estimate->job, error) ||
-        !job_check_connected(&estimate->job, error))
+    if (!method_read(options, false, &estimate->method, error) ||
+        !(emulated_is_active() ? emulated_job(&estimate->network, &estimate->job, error)
+                               : imagine_job(options, ranks, estimate, error)))
         return false;
     estimate->model = emulated_is_active() ? emulated_model(network) : model_nominal(network);
     describe_job(results, label_format("%s, predicted", work).text, &estimate->job);
@@ -170,9 +175,10 @@ bool estimate_exchange(Options *options, Results *results, Error *error) {
     bool ok = option_require(options, FLAG_PATTERN, "torus:4x4", error) &&
               open_pattern(options->value[FLAG_PATTERN], &pattern, error) &&
               estimate_open(options, pattern.ranks, "Exchange", &estimate, results, error) &&
-              (estimate.job.ranks == pattern.ranks ||
+              (estimate.job.launched == pattern.ranks ||
                FAIL_INPUT(error, "--ranks: the pattern %s has %d ranks", pattern.name.text,
                           pattern.ranks)) &&
+              pattern_keep(&pattern, estimate.job.launched_as, estimate.job.ranks, error) &&
               read_mapping_task(options, &task, error) &&
               option_words(options, FLAG_MAPPER, "identity", &mappers, error) &&
               bounds_compute(&pattern, &estimate.job, &bounds, error);

@@ -68,7 +68,10 @@ static bool share_pattern(const Options *options, Run *run, Error *error) {
     if (!agree(comm, first || pattern->arcs.items || FAIL_RUN(error, "out of memory"), error))
         return false;
     broadcast_bytes(pattern->arcs.items, sent.arcs.count * (int64_t)sizeof(Edge), 0, comm);
-    return pattern->ranks == run->session->ranks ||
+    const Job *job = &run->session->job;
+    if (pattern->ranks == job->launched)
+        return agree(comm, pattern_keep(pattern, job->launched_as, job->ranks, error), error);
+    return pattern->ranks == job->ranks ||
            FAIL_INPUT(error,
                       "the pattern %s has %d ranks, but the job has %d; launch %d, or choose "
                       "another pattern",
@@ -196,7 +199,8 @@ static int64_t largest_buffer(const Run *run) {
 static bool run_exchange(Options *options, Results *results, Error *error) {
     Session session;
     Run run = {.session = &session};
-    bool ok = session_open(options, &session, error) && share_pattern(options, &run, error) &&
+    bool ok = session_open(options, &session, results, error) &&
+              share_pattern(options, &run, error) &&
               agree(session.comm,
                     read_choices(options, &run, error) &&
                         (session.rank > 0 ||

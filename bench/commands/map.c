@@ -10,6 +10,15 @@ static const char *const COLUMNS[] = {
     "mapper",          "chosen",  "routed",   "bound",     "bound_by",
     "bisection_bound", "optimal", "dilation", "hop_bytes", NULL};
 
+/* A rank that sits out has null. */
+static void put_placement(Value *row, const Job *job, const int *placement) {
+    int64_t *hosts = put_matrix(row, "placement", NULL, 1, job->launched);
+    for (int launched = 0; hosts && launched < job->launched; launched++)
+        hosts[launched] = MATRIX_NULL;
+    for (int rank = 0; hosts && rank < job->ranks; rank++)
+        hosts[job->launched_as[rank]] = placement[rank];
+}
+
 static bool add_row(const Options *options, Mapping *mapping, const MappingTask *task,
                     Results *results, Error *error) {
     Value *row = put_object(results->rows, NULL);
@@ -17,11 +26,8 @@ static bool add_row(const Options *options, Mapping *mapping, const MappingTask 
     put_mapping(row, mapping, task, 1);
     if (options->value[FLAG_LINKS])
         put_links(row, task->job->network, mapping->loads.traffic, 1, NULL, 0);
-    int64_t *hosts = results->style == STYLE_JSON
-                         ? put_matrix(row, "placement", NULL, 1, task->job->ranks)
-                         : NULL;
-    for (int rank = 0; hosts && rank < task->job->ranks; rank++)
-        hosts[rank] = mapping->solution.placement[rank];
+    if (results->style == STYLE_JSON)
+        put_placement(row, task->job, mapping->solution.placement);
     return !options->value[FLAG_EXPLAIN] || put_explanation(results, row, mapping, task, error);
 }
 
@@ -91,9 +97,10 @@ static bool run_map(Options *options, Results *results, Error *error) {
               open_network(options, options->value[FLAG_NETWORK], &network, error) &&
               open_pattern(options->value[FLAG_PATTERN], &pattern, error) &&
               open_job(options, &network, pattern.ranks, true, &job, error) &&
-              (job.ranks == pattern.ranks ||
+              (job.launched == pattern.ranks ||
                FAIL_INPUT(error, "--ranks: the pattern %s has %d ranks, not %d", pattern.name.text,
-                          pattern.ranks, job.ranks)) &&
+                          pattern.ranks, job.launched)) &&
+              pattern_keep(&pattern, job.launched_as, job.ranks, error) &&
               map_job(options, &pattern, &job, results, error);
     job_free(&job);
     pattern_free(&pattern);

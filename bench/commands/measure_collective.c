@@ -233,14 +233,15 @@ static bool run_collective(Options *options, Results *results, Error *error) {
     Operation operation = operation_named(options->command);
     Session session;
     Run run = {.session = &session, .slowness = 1};
-    bool ok = session_open(options, &session, error) && prepare(operation, options, &run, error) &&
+    bool ok = session_open(options, &session, results, error) &&
+              prepare(operation, options, &run, error) &&
               context_describe(&session, options, operation_title(operation), results, error);
     if (ok && session.rank == 0) {
         results->columns = options->value[FLAG_MAPPER] ? MAPPED_COLUMNS : COLUMNS;
-        describe_task(results, &run.task);
+        describe_task(results, &session.job, &run.task);
         if (session.method.rotate_root)
             results_note(results, "The root rotates, but the computed figures are for root %d.",
-                         run.task.root);
+                         session.job.launched_as[run.task.root]);
     }
     ok = ok && sweep_sizes(&session, options, measure_size, &run, results, error);
     limits_free(&run.limits);

@@ -9,22 +9,22 @@
 static const char *const COLUMNS[] = {"algo",  "rounds",    "rounds_bound", "contention", "routed",
                                       "bound", "crossings", "predicted_us", "limit_us",   NULL};
 
-static void put_schedule(Value *row, const Schedule *schedule) {
+static void put_schedule(Value *row, const Job *job, const Schedule *schedule) {
     static const char *const headers[] = {"round", "from", "to", "offset", "length"};
     int64_t *cell =
         put_matrix(row, "schedule", headers, COUNT_OF(headers), schedule->transfers.count);
     for (int64_t i = 0; cell && i < schedule->transfers.count; i++) {
         const Transfer *transfer = &schedule->transfers.items[i];
         *cell++ = transfer->round;
-        *cell++ = transfer->from;
-        *cell++ = transfer->to;
+        *cell++ = job->launched_as[transfer->from];
+        *cell++ = job->launched_as[transfer->to];
         *cell++ = transfer->offset;
         *cell++ = transfer->length;
     }
 }
 
-static bool add_row(const Options *options, const Selected *selected, const Task *task,
-                    const Limits *limits, Results *results, Error *error) {
+static bool add_row(const Options *options, const Selected *selected, const Job *job,
+                    const Task *task, const Limits *limits, Results *results, Error *error) {
     const Algorithm *running = &selected->algorithm;
     if (running->kind == ALGORITHM_AUTO) {
         int chosen;
@@ -42,7 +42,7 @@ static bool add_row(const Options *options, const Selected *selected, const Task
         if (options->value[FLAG_SCHEDULE] && plan.missing.text[0])
             put_missing(row, "schedule", plan.missing.text);
         else if (options->value[FLAG_SCHEDULE])
-            put_schedule(row, &plan.schedule);
+            put_schedule(row, job, &plan.schedule);
     }
     plan_free(&plan);
     return ok || selected_excuse(selected, results, error);
@@ -67,7 +67,7 @@ static bool plan_job(Options *options, const Job *job, Results *results, Error *
         label_format("%s of %s, computed", operation_title(task.operation), size_label(size).text)
             .text,
         job);
-    describe_task(results, &task);
+    describe_task(results, job, &task);
     results_note(
         results,
         "predicted_us takes %s and %.4g us a message; set them with --link-rate and --latency.",
@@ -76,7 +76,7 @@ static bool plan_job(Options *options, const Job *job, Results *results, Error *
     for (Selected *selected = selection.items; ok && selected < selection.items + selection.count;
          selected++)
         ok = (!selected->is_file || selected_read(selected, &task, options, error)) &&
-             add_row(options, selected, &task, &limits, results, error);
+             add_row(options, selected, job, &task, &limits, results, error);
     limits_free(&limits);
     return ok;
 }
@@ -100,8 +100,8 @@ const Command PLAN_COMMAND = {
     .example = "topocast plan --algo binomial,divide --network mesh:4x4 --root 5 --schedule",
     .flags = (const Flag[]){FLAG_ALGO, FLAG_NETWORK, FLAG_SIZE, FLAG_ROOT, FLAG_RANKS,
                             FLAG_RANKS_PER_HOST, NETWORK_FLAGS, FLAG_INSIDE, FLAG_OPERATION,
-                            FLAG_SEGMENT, FLAG_RADIX, MODEL_FLAGS, FLAG_SCHEDULE, FLAG_LINKS,
-                            OUTPUT_FLAGS},
+                            FLAG_SEGMENT, FLAG_RADIX, FLAG_SEED, MODEL_FLAGS, FLAG_SCHEDULE,
+                            FLAG_LINKS, OUTPUT_FLAGS},
     .run = run_plan,
     .more_help = help_broadcasts,
 };

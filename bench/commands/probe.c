@@ -92,7 +92,7 @@ static void put_pairs(Value *context, const Survey *survey) {
         *cell++ = p->b;
         *cell++ = llround(1e9 * p->latency);
         *cell++ = llround(p->loaded / 1e3);
-        *cell++ = isnan(p->alone) ? -1 : llround(p->alone / 1e3);
+        *cell++ = isnan(p->alone) ? MATRIX_NULL : llround(p->alone / 1e3);
     }
 }
 
@@ -174,7 +174,7 @@ static bool run_probe(Options *options, Results *results, Error *error) {
     double effective;
     const char *path = options->value[FLAG_SAVE_NETWORK];
     bool ok =
-        session_open(options, &session, error) &&
+        session_open(options, &session, results, error) &&
         agree(session.comm,
               option_int(options, FLAG_ROUNDS, 2, 1 << 16, &rounds, error) &&
                   option_size(options, FLAG_PROBE_SIZE, 64 << 10, &size, error) &&

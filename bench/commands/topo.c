@@ -17,9 +17,9 @@ static bool put_shape(Value *row, const Network *network, Error *error) {
     put_text(row, "network", network->name.text);
     put_text(row, "basis", basis_name(network->basis));
     put_integer(row, "hosts", network_allocated_hosts(network));
-    put_integer(row, "switches", network->switches);
+    put_integer(row, "switches", network->switches - network_failed_nodes(network, network->hosts));
     put_integer(row, "links", graph->edge_count);
-    put_integer(row, "components", components);
+    put_integer(row, "components", components - network_failed_nodes(network, 0));
     put_integer(row, "max_degree", degree);
     if (network->node_symmetric && network_allocated_hosts(network) == network->hosts)
         put_bool(row, "node_symmetric", true);

@@ -119,8 +119,10 @@ static void repeat(const Turns *turns, Tally *tally) {
                       fmin(2 * tally->least, tally->least + LONGEST_LULL), turns->buffer);
 
     Error wrong;
-    trial->valid = agree(session->comm,
-                         trial_verify(running, turns->buffer, seed, session->rank, &wrong), &wrong);
+    trial->valid = agree(
+        session->comm,
+        trial_verify(running, turns->buffer, seed, session->job.launched_as[session->rank], &wrong),
+        &wrong);
     if (!trial->valid && batch->first_wrong.kind == ERROR_NONE)
         batch->first_wrong = wrong;
     counters_collect(&session->counters, tally->is_warm && sample.in_time ? trial->counted : NULL);

@@ -1,6 +1,7 @@
 #include "bench/measure/launch.h"
 
 #include <stdio.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/units.h"
@@ -54,6 +55,14 @@ void launch_end(void) {
     MPI_Barrier(MPI_COMM_WORLD);
     forcing_end();
     MPI_Finalize();
+}
+
+bool launch_rejoin(bool ok, Error *error) {
+    MPI_Request request;
+    MPI_Ibarrier(MPI_COMM_WORLD, &request);
+    for (int done = 0; !done; MPI_Test(&request, &done, MPI_STATUS_IGNORE))
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    return agree(MPI_COMM_WORLD, ok, error);
 }
 
 bool launch_check(int ranks, Error *error) {

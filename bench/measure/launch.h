@@ -17,6 +17,9 @@ char *launcher_program(void);
 bool launch_begin(void);
 void launch_end(void);
 
+/* Collective over all that were launched. Ranks that sat out sleep here, and learn the outcome. */
+bool launch_rejoin(bool ok, Error *error);
+
 /* Refuses a job of one rank, and names the likely cure. */
 bool launch_check(int ranks, Error *error);
 

@@ -9,7 +9,6 @@
 #include "mapping/placement_file.h"
 #include "runtime/agree.h"
 
-#include "topo/pack.h"
 #include "topo/route.h"
 
 /* Nearest hosts are sought from this many ranks, which covers every kind of neighbourhood on any
@@ -18,17 +17,11 @@ enum { PAIR_SEARCH_LIMIT = 512 };
 
 static bool load_network(const Options *options, const Machines *machines, Session *session,
                          Error *error) {
-    if (emulated_is_active()) {
-        session->source = SOURCE_EMULATED;
-        return emulated_network(&session->network, error);
-    }
-    if (simulated_job()) {
-        session->source = SOURCE_SIMULATED;
-        return network_copy(simulated_job()->network, &session->network, error);
-    }
     NetworkOptions given;
     if (!options->value[FLAG_NETWORK])
-        return read_network_options(options, &given, error) &&
+        return (!options->value[FLAG_FAIL] ||
+                option_require(options, FLAG_NETWORK, "topology.conf", error)) &&
+               read_network_options(options, &given, error) &&
                network_assume(&machines->names, &given, &session->network, error);
     if (!open_network(options, options->value[FLAG_NETWORK], &session->network, error))
         return false;
@@ -64,8 +57,6 @@ static bool place_ranks(const Options *options, const Machines *machines, Sessio
                         Error *error) {
     const Network *network = &session->network;
     const char *host_map = options->value[FLAG_HOST_MAP];
-    if (simulated_job())
-        return job_occupy(network, session->ranks, simulated_job()->identity, &session->job, error);
     if (session->source == SOURCE_HYPOTHETICAL && !host_map)
         return open_job(options, network, session->ranks, false, &session->job, error);
     if (options->value[FLAG_RANKS_PER_HOST])
@@ -78,7 +69,7 @@ static bool place_ranks(const Options *options, const Machines *machines, Sessio
               (host_map ? read_host_map(host_map, machines, session, hosts, error)
                         : find_by_name(machines, session, hosts, error));
     for (int rank = 0; ok && rank < session->ranks; rank++)
-        if (!network->allocated[hosts[rank]])
+        if (!network_was_allocated(network, hosts[rank]))
             ok = FAIL_INPUT(error, "rank %d is on host '%s', which --nodes leaves out", rank,
                             network_node_name(network, hosts[rank]).text);
     ok = ok && job_occupy(network, session->ranks, hosts, &session->job, error) &&
@@ -133,41 +124,62 @@ static bool find_nearest_pair(const Machines *machines, Session *session, Error 
     return true;
 }
 
-/* Gives the other ranks what rank 0 has found. */
-static bool share(Session *session, Error *error) {
+/* On rank 0. A cluster that topocast built knows its own job. */
+static bool find_job(const Options *options, Session *session, CharVector *bytes, Error *error) {
+    const Machines *machines = &session->machines;
+    if (simulated_job()) {
+        session->source = SOURCE_SIMULATED;
+        return job_pack(simulated_job(), bytes, error) &&
+               job_unpack(bytes->items, &session->network, &session->job, error);
+    }
+    if (emulated_is_active()) {
+        session->source = SOURCE_EMULATED;
+        return emulated_job(&session->network, &session->job, error) &&
+               job_pack(&session->job, bytes, error);
+    }
+    if (!load_network(options, machines, session, error) ||
+        !place_ranks(options, machines, session, error))
+        return false;
+    check_pretence(machines, session);
+    return (session->job.ranks > 1 || FAIL_INPUT(error, "--fail leaves fewer than 2 ranks")) &&
+           job_pack(&session->job, bytes, error);
+}
+
+static bool share_job(const Options *options, Session *session, Error *error) {
     MPI_Comm comm = session->comm;
     bool first = session->rank == 0;
     CharVector bytes = {0};
-    int64_t hosts_length = session->ranks * (int64_t)sizeof(int);
-    bool ok =
-        agree(comm,
-              !first || (chars_append(&bytes, session->job.identity, hosts_length, error) &&
-                         network_pack(&session->network, &bytes, error)),
-              error) &&
-        share_bytes(comm, &bytes, error) &&
-        agree(comm,
-              first || (network_unpack(bytes.items + hosts_length, &session->network, error) &&
-                        job_occupy(&session->network, session->ranks, (void *)bytes.items,
-                                   &session->job, error)),
-              error);
+    bool ok = agree(comm, !first || find_job(options, session, &bytes, error), error) &&
+              share_bytes(comm, &bytes, error) &&
+              agree(comm, first || job_unpack(bytes.items, &session->network, &session->job, error),
+                    error);
     free(bytes.items);
-    int facts[] = {(int)session->source, session->near_from, session->near_to};
-    MPI_Bcast(facts, COUNT_OF(facts), MPI_INT, 0, comm);
-    session->source = (Source)facts[0];
-    session->near_from = facts[1];
-    session->near_to = facts[2];
+    MPI_Bcast(&session->source, sizeof session->source, MPI_BYTE, 0, comm);
     return ok;
 }
 
+/* False, with an error of no kind, on the ranks that sit out. */
+static bool close_up(Session *session, Error *error) {
+    int rank = job_rank_of(&session->job, session->rank);
+    MPI_Comm_split(MPI_COMM_WORLD, rank < 0 ? MPI_UNDEFINED : 0, rank, &session->comm);
+    session->rank = rank;
+    session->ranks = session->job.ranks;
+    machines_free(&session->machines);
+    *error = (Error){0};
+    return rank >= 0 && machines_gather(session->comm, &session->machines, error);
+}
+
 bool locate_ranks(const Options *options, Session *session, Error *error) {
-    const Machines *machines = &session->machines;
-    if (!machines_gather(session->comm, &session->machines, error))
-        return false;
     session->near_from = session->near_to = -1;
-    bool ok = session->rank > 0 || (load_network(options, machines, session, error) &&
-                                    place_ranks(options, machines, session, error) &&
-                                    find_nearest_pair(machines, session, error));
-    if (ok && session->rank == 0)
-        check_pretence(machines, session);
-    return agree(session->comm, ok, error) && share(session, error);
+    if (!machines_gather(session->comm, &session->machines, error) ||
+        !share_job(options, session, error) ||
+        (session->job.ranks < session->ranks && !close_up(session, error)) ||
+        !agree(session->comm,
+               session->rank > 0 || find_nearest_pair(&session->machines, session, error), error))
+        return false;
+    int near[] = {session->near_from, session->near_to};
+    MPI_Bcast(near, COUNT_OF(near), MPI_INT, 0, session->comm);
+    session->near_from = near[0];
+    session->near_to = near[1];
+    return true;
 }

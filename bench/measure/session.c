@@ -28,21 +28,27 @@ static bool open_counters(Session *session, Error *error) {
                  error);
 }
 
-bool session_open(Options *options, Session *session, Error *error) {
+bool session_open(Options *options, Session *session, Results *results, Error *error) {
     MPI_Comm comm = MPI_COMM_WORLD;
-    *session =
-        (Session){.comm = comm, .channel = channel_open(comm), .clock.leaders = MPI_COMM_NULL};
+    *session = (Session){.comm = comm, .clock.leaders = MPI_COMM_NULL};
     MPI_Comm_rank(comm, &session->rank);
     MPI_Comm_size(comm, &session->ranks);
-    if (!launch_survey(comm, options->value[FLAG_BIND], &session->launch, error) ||
-        !agree(comm,
-               method_read(options, simulated_job(), &session->method, error) &&
-                   launch_check(session->ranks, error) &&
-                   (!options->value[FLAG_RANKS] ||
-                    FAIL_INPUT(error,
-                               "--ranks is for --dry-run; in a run the launcher sets the count")),
-               error) ||
-        !locate_ranks(options, session, error))
+    bool located =
+        agree(comm,
+              method_read(options, simulated_job(), &session->method, error) &&
+                  launch_check(session->ranks, error) &&
+                  (!options->value[FLAG_RANKS] ||
+                   FAIL_INPUT(error,
+                              "--ranks is for --dry-run; in a run the launcher sets the count")),
+              error) &&
+        locate_ranks(options, session, error);
+    results->is_writer = located && session->rank == 0;
+    if (!located)
+        return false;
+    comm = session->comm;
+    session->is_open = true;
+    session->channel = channel_open(comm);
+    if (!launch_survey(comm, options->value[FLAG_BIND], &session->launch, error))
         return false;
     session->numa = POOL_ARRAY(&session->job.pool, int, session->ranks);
     if (!agree(comm,
@@ -66,9 +72,13 @@ void session_close(Session *session) {
     job_free(&session->job);
     network_free(&session->network);
     machines_free(&session->machines);
+    if (!session->is_open)
+        return;
     channel_close(&session->channel);
     clock_free(&session->clock);
     launch_free(&session->launch);
+    if (session->comm != MPI_COMM_WORLD)
+        MPI_Comm_free(&session->comm);
 }
 
 bool session_check_memory(const Session *session, int64_t bytes, Error *error) {

@@ -7,6 +7,7 @@
 #include "bench/measure/launch.h"
 #include "bench/measure/method.h"
 #include "bench/measure/watchdog.h"
+#include "bench/output/results.h"
 #include "collectives/task.h"
 #include "mapping/job.h"
 #include "runtime/machines.h"
@@ -20,8 +21,9 @@ typedef enum {
 } Source;
 
 typedef struct {
-    MPI_Comm comm;
+    MPI_Comm comm; /* without the ranks on failed hosts */
     int rank, ranks;
+    bool is_open;
     Method method;
     Launch launch;
     Clock clock;
@@ -50,9 +52,10 @@ typedef struct {
     bool is_stopped; /* by a signal to any rank */
 } Session;
 
-/* Collective. Rank 0 alone reads the user's files. The session must not move, and needs
- * session_close also after a failure. */
-bool session_open(Options *options, Session *session, Error *error);
+/* Collective. Rank 0 alone reads the user's files, and writes the results. A rank that sits out
+ * gets false, with an error of no kind. The session must not move, and needs session_close in any
+ * case. */
+bool session_open(Options *options, Session *session, Results *results, Error *error);
 void session_close(Session *session);
 
 /* Collective. Refuses, on all ranks, buffers that some machine could not hold. */

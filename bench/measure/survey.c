@@ -225,14 +225,15 @@ static double send_out_of(const Survey *survey, const int *found, int group, con
     return flows > 1 ? flows * survey->usual : 0;
 }
 
-/* A host's own link may be as slow as its share of an uplink, and then no pair shows where it is.
- */
-static bool is_told_apart(const Graph *evidence, const int *found, int host) {
-    double outside = 0;
+/* One lucky pair is too little to go by. And a host's own link may be as slow as its share of an
+ * uplink, so that no pair shows where it is. */
+static bool is_told_apart(const Survey *survey, const Graph *evidence, const int *found,
+                          int members, int host) {
+    double inside = 0, outside = 0;
     for (int i = evidence->first[host]; i < evidence->first[host + 1]; i++)
-        if (found[evidence->peer[i]] != found[host])
-            outside += direction_weight(evidence, evidence->direction[i]);
-    return outside < 0;
+        *(found[evidence->peer[i]] == found[host] ? &inside : &outside) +=
+            direction_weight(evidence, evidence->direction[i]) > 0 ? 1 : -1;
+    return inside >= min_int(2, members / 2) && (!is_slow(survey, host) || outside < 0);
 }
 
 /* A group is believed only if its members then slow one another in a test of their own. */
@@ -263,7 +264,7 @@ static bool find_groups(Survey *survey, Pool *pool, Error *error) {
             continue;
         for (int host = 0; host < hosts; host++)
             if (found[host] == group &&
-                (!is_slow(survey, host) || is_told_apart(&evidence, found, host)))
+                is_told_apart(survey, &evidence, found, members[group], host))
                 survey->group[host] = survey->groups;
         survey->uplink[survey->groups++] = rate;
     }

@@ -42,9 +42,14 @@ static void write_matrix(FILE *stream, const Matrix *matrix) {
     fputc('[', stream);
     for (int64_t row = 0; row < matrix->rows; row++) {
         fprintf(stream, "%s%s", row ? ", " : "", matrix->headers ? "[" : "");
-        for (int column = 0; column < matrix->columns; column++)
-            fprintf(stream, "%s%" PRId64, column ? ", " : "",
-                    matrix->cells[row * matrix->columns + column]);
+        for (int column = 0; column < matrix->columns; column++) {
+            int64_t cell = matrix->cells[row * matrix->columns + column];
+            fputs(column ? ", " : "", stream);
+            if (cell == MATRIX_NULL)
+                fputs("null", stream);
+            else
+                fprintf(stream, "%" PRId64, cell);
+        }
         if (matrix->headers)
             fputc(']', stream);
     }

@@ -15,9 +15,11 @@ typedef struct {
     const char *path;           /* where to save them, or NULL for standard output */
     const char *const *columns; /* the keys that the table shows, ending in NULL; NULL for all */
     bool sideways;              /* the table has a line per key and a column per row */
+    bool is_writer;             /* of the processes of a run, this is the one that has the rows */
     bool is_written; /* the command has made its own output, or left that to another process */
     Value *context, *rows;
     Value *title, *notes; /* lists of lines, above and below the table */
+    Value *appendix;      /* a list of records in the context, which the table shows too; or NULL */
     Value *warnings;
     Pool pool;
 } Results;

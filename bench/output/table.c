@@ -123,6 +123,12 @@ static void write_matrix(FILE *stream, const Matrix *matrix) {
     }
 }
 
+static void write_list(FILE *stream, const Value *list, const char *owner) {
+    fprintf(stream, "\n%s%s%s:\n", list->key, owner ? " of " : "", owner ? owner : "");
+    Columns all = choose_columns(list->first, NULL);
+    write_rows(stream, list, &all);
+}
+
 /* Each list of records inside a row becomes a table of its own, named by the row's first cells. */
 static void write_details(FILE *stream, const Value *row, const Columns *columns) {
     const Value *first = value_find(row, columns->key[0]);
@@ -135,9 +141,7 @@ static void write_details(FILE *stream, const Value *row, const Columns *columns
             fprintf(stream, "\n%s of %s:\n", cell->key, name.text);
             write_matrix(stream, cell->matrix);
         } else if (cell->kind == VALUE_LIST && cell->first && cell->first->kind == VALUE_OBJECT) {
-            fprintf(stream, "\n%s of %s:\n", cell->key, name.text);
-            Columns all = choose_columns(cell->first, NULL);
-            write_rows(stream, cell, &all);
+            write_list(stream, cell, name.text);
         }
     }
 }
@@ -216,5 +220,7 @@ void write_table(FILE *stream, const Results *results) {
         for (const Value *row = results->rows->first; row; row = row->next)
             write_details(stream, row, &columns);
     }
+    if (results->appendix && results->appendix->first)
+        write_list(stream, results->appendix, NULL);
     write_footnotes(stream, results, &columns);
 }

@@ -18,6 +18,8 @@ typedef enum {
     VALUE_OBJECT,
 } ValueKind;
 
+#define MATRIX_NULL INT64_MIN /* a cell with no value */
+
 /* Rows of integers, held compactly. With no headers it is one flat list. */
 typedef struct {
     const char *const *headers;

@@ -38,7 +38,8 @@ bool algorithm_fill(const Algorithm *algorithm, const Task *task, Schedule *sche
 
 AlgorithmBuilder build_flat, build_binomial, build_knomial, build_binary, build_kary, build_ring,
     build_two_way_ring, build_scatter_ring, build_scatter_doubling, build_two_tree, build_circulant,
-    build_bine, build_divide, build_greedy, build_hierarchical, build_multitree;
+    build_bine, build_divide, build_greedy, build_hierarchical, build_multitree, build_entropy,
+    build_low_entropy, build_random_tree;
 AlgorithmBuilder build_allgather_ring, build_allgather_doubling;
 
 /* The part of `divide` for the Petersen graph and the Petersen-torus, with a rank on every host. */

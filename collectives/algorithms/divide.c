@@ -41,7 +41,8 @@ void build_divide(const Task *task, Schedule *schedule) {
     bool *has_rank = POOL_ARRAY(&pool, bool, task->network->hosts);
     if (!pool_ready(&pool, &schedule->error))
         return;
-    if (starts_with(task->network->family.text, "petersen") && fills_network(task, has_rank)) {
+    if (starts_with(task->network->family.text, "petersen") && !task->network->health &&
+        fills_network(task, has_rank)) {
         build_quadrants(task, schedule);
     } else if (chain_ranks(task, chain, &schedule->error)) {
         int root = 0;

@@ -43,7 +43,7 @@ static int call(Calls *calls, int from, int to) {
 }
 
 static int call_across(Calls *calls, int from) {
-    const int *side = calls->task->network->grid.side;
+    const int *side = calls->task->network->layout.side;
     return call(calls, from, petersen_torus_across(side[0], side[1], from));
 }
 
@@ -95,7 +95,7 @@ static int walk_diagonal(Calls *calls, int module, int position, int distance) {
 }
 
 static void spread_over_torus(Calls *calls, int modules, bool *is_centre, bool *is_next) {
-    const int *side = calls->task->network->grid.side;
+    const int *side = calls->task->network->layout.side;
     for (int radius = max_int(side[0], side[1]) / 2; radius > 1; radius -= radius / 2) {
         for (int module = 0; module < modules; module++) {
             if (!is_centre[module])

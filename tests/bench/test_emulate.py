@@ -49,6 +49,16 @@ def test_every_broadcast_is_counted_as_routed_on_every_link():
     assert all(result["counted"] >= result["bound"] for result in found)
 
 
+def test_the_survivors_broadcast_is_counted_as_routed():
+    found = rows("emulate --network torus:4x4 --fail 5,2:3 -- bcast --sizes 1M --repetitions 2",
+                 "--algo entropy,low-entropy,binomial,multitree --root 6 --links")
+    for result in found:
+        assert result["ranks"] == 15
+        assert_counted_as_routed(result)
+    assert {link["to"] for link in found[0]["links"] if link["routed"]} == {
+        str(host) for host in range(16) if host not in (5, 6)}
+
+
 def test_ranks_find_their_hosts_in_a_slurm_file():
     found = rows("emulate --nodes node[03-06],gpu2 --network", FIXTURES / "uneven.conf",
                  "-- bcast --algo ring --sizes 1M --repetitions 2 --links")[0]

@@ -163,3 +163,15 @@ def test_a_schedule_file_runs_at_any_size():
     assert [(result["valid"], result["transfers"]) for result in found] == [
         (True, 0), (True, 3), (True, 5)]
     assert_refused(run("bcast --algo", FIXTURES / "schedule-1.json", ranks=3), "for 4 ranks")
+
+
+@pytest.mark.parametrize("words", ["bcast --root 3", "reduce --root 5", "allgather",
+                                   "exchange --pattern torus:3x2", "exchange --pattern ring:4"])
+def test_ranks_on_failed_hosts_sit_out(words):
+    found = document(words, "--network torus:3x2 --fail 0,4 --sizes 8,20000", QUICK, ranks=6)
+    assert found["context"]["sitting_out"] == [0, 4]
+    assert all(result["valid"] and result["ranks"] == 4 for result in found["results"])
+
+
+def test_a_failed_root_is_named_once():
+    assert_refused(run("bcast --network ring:4 --fail 0", ranks=4), "host '0', which has failed")

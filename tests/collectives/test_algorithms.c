@@ -2,8 +2,11 @@
 #include "tests/support/planning.h"
 #include "topo/families/family.h"
 
-/* Only greedy may refuse a task: it needs the job's hosts to be neighbours. */
+/* Only those that need hosts to be neighbours may refuse a task. */
 static bool can_build(const Algorithm *algorithm, const Task *task) {
+    if (algorithm->build == build_entropy || algorithm->build == build_low_entropy ||
+        algorithm->build == build_random_tree)
+        return task->network->switches == 0;
     if (algorithm->build != build_greedy)
         return algorithm->kind == ALGORITHM_SCHEDULE;
     Error error;

@@ -18,8 +18,8 @@
 
 /* cgraph keeps its lexer's buffers, and what it had built of a graph that it could not finish.
  * Scotch's parser of strategies loses a few bytes too. */
-const char *__lsan_default_suppressions(void);  /* NOLINT */
-const char *__lsan_default_suppressions(void) { /* NOLINT */
+EXPORTED const char *__lsan_default_suppressions(void); /* NOLINT */
+const char *__lsan_default_suppressions(void) {         /* NOLINT */
     return "leak:libcgraph\nleak:libcdt\nleak:scotchyyparse\n";
 }
 
@@ -104,6 +104,20 @@ static bool read_placement(Text *text, Error *error) {
     return ok;
 }
 
+static bool read_tree(Text *text, Error *error) {
+    Network network;
+    Levels levels;
+    Tree tree;
+    require(network_load("mesh:2x2", NULL, &network, error) &&
+                levels_create(&network, 0, &levels, error),
+            "mesh:2x2");
+    bool ok = tree_parse(text, &levels, &tree, error);
+    tree_free(&tree);
+    levels_free(&levels);
+    network_free(&network);
+    return ok;
+}
+
 static bool read_hostfile(Text *text, Error *error) {
     Names names = {0};
     bool ok = hostfile_collect(text, &names, error);
@@ -133,10 +147,10 @@ static bool read_sizes(Text *text, Error *error) {
 static const struct {
     const char *name;
     bool (*read)(Text *text, Error *error);
-} OTHERS[] = {{"any", read_any_pattern},     {"forwarding", read_forwarding},
-              {"placement", read_placement}, {"hostfile", read_hostfile},
-              {"hostlist", read_hostlist},   {"sizes", read_sizes},
-              {"schedule", read_schedule},   {"perfquery", read_perfquery}};
+} OTHERS[] = {
+    {"any", read_any_pattern},   {"forwarding", read_forwarding}, {"placement", read_placement},
+    {"hostfile", read_hostfile}, {"hostlist", read_hostlist},     {"sizes", read_sizes},
+    {"schedule", read_schedule}, {"perfquery", read_perfquery},   {"tree", read_tree}};
 
 const char *fuzz_target_name(int index) {
     return index < COUNT_OF(OTHERS) ? OTHERS[index].name : FORMATS[index - COUNT_OF(OTHERS)].name;

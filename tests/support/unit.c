@@ -40,13 +40,6 @@ int main(int count, char **words) {
     return count > 1;
 }
 
-/* Scotch's parser of strategies loses its own stack now and then. */
-EXPORTED const char *
-__lsan_default_suppressions(void);              /* NOLINT(bugprone-reserved-identifier,cert-dcl*) */
-const char *__lsan_default_suppressions(void) { /* NOLINT(bugprone-reserved-identifier,cert-dcl*) */
-    return "leak:scotchyyparse";
-}
-
 Network network_of(const char *spec) {
     Error error;
     Network network;

@@ -45,7 +45,7 @@ bool build_petersen_torus(const Parameters *parameters, Draft *draft, Error *err
     int columns = parameters->value[0], rows = parameters->value[1];
     double hosts = (double)MODULE_SIZE * columns * rows;
     bool ok = draft_size(draft, hosts, 0, 2 * hosts, error);
-    draft->grid = (Grid){.kind = GRID_NONE, .dimensions = 2, .side = {columns, rows}};
+    draft->layout = (Grid){.dimensions = 2, .side = {columns, rows}};
     for (int host = 0; ok && host < draft->hosts; host++)
         ok = (host % MODULE_SIZE != 0 || add_module(host, draft, error)) &&
              draft_edge(draft, host, petersen_torus_across(columns, rows, host), 1, error);

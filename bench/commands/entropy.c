@@ -1,0 +1,197 @@
+/* entropy: Patterson's tree, line and network entropies, as exact counts and their bits. */
+#include <string.h>
+
+#include "bench/commands/command.h"
+#include "bench/commands/trees.h"
+#include "bench/networks.h"
+#include "topo/entropy/counts.h"
+#include "topo/entropy/shapes.h"
+#include "topo/entropy/symmetry.h"
+
+enum { TABLE_DIGITS = 24 };
+
+/* `missing` is NULL, or says why there is no count. A table has no room for a long one. */
+static void put_count(const Results *results, Value *row, const char *key, const char *bits_key,
+                      Count count, const char *missing) {
+    size_t digits = missing ? 0 : strlen(count.digits);
+    if (missing)
+        put_missing(row, key, missing);
+    else if (results->style == STYLE_TABLE && digits > TABLE_DIGITS)
+        put_text(row, key,
+                 label_format("%.1s.%.4s...e%zu", count.digits, count.digits + 1, digits - 1).text);
+    else
+        put_text(row, key, count.digits);
+    put_figure(row, bits_key, count.bits,
+               missing             ? missing
+               : isinf(count.bits) ? "there is none"
+                                   : NULL);
+}
+
+static Count small_count(int number, Pool *pool) {
+    const char *digits = pool_format(pool, "%d", number);
+    return (Count){digits ? digits : "", log2(number)};
+}
+
+static bool put_symmetry(Results *results, Value *row, const Network *network, Error *error) {
+    Symmetry symmetry;
+    Count count = {0};
+    bool found = symmetry_find(network, &symmetry, error),
+         ok = found ? count_product(&symmetry.factors, &results->pool, &count, error)
+                    : error->kind != ERROR_RUN;
+    if (ok)
+        put_count(results, row, "automorphisms", "network_bits", count,
+                  found ? NULL : error->message);
+    if (found)
+        put_bool(row, "node_symmetric", symmetry.host_orbits == 1);
+    else
+        put_missing(row, "node_symmetric", error->message);
+    free(symmetry.factors.items);
+    return ok;
+}
+
+static bool put_paths(const Options *options, Results *results, Value *row, const Levels *levels,
+                      Error *error) {
+    int to;
+    if (!network_require_host(levels->network, options->value[FLAG_TO], &to, error))
+        return FAIL_IN(error, "--to");
+    if (levels->distance[to] < 0)
+        return FAIL_INPUT(error, "--to: the root cannot reach host '%s'", options->value[FLAG_TO]);
+    int length = levels->distance[to];
+    Count count = {0};
+    if (!option_int(options, FLAG_LENGTH, 0, VERTEX_LIMIT, &length, error))
+        return false;
+    bool found = count_paths(levels, to, length, &results->pool, &count, error);
+    put_text(row, "to", network_node_name(levels->network, to).text);
+    put_integer(row, "distance", levels->distance[to]);
+    put_integer(row, "length", length);
+    put_count(results, row, "paths", "line_bits", count, found ? NULL : error->message);
+    return found || error->kind == ERROR_LIMIT;
+}
+
+static bool list_entropies(Options *options, const Levels *levels, Results *results, Error *error) {
+    const Network *network = levels->network;
+    Count trees;
+    if (!count_trees(levels, &results->pool, &trees, error))
+        return false;
+    results->sideways = true;
+    Value *row = put_object(results->rows, NULL);
+    put_text(row, "network", network->name.text);
+    put_text(row, "root", network_node_name(network, levels->root).text);
+    put_count(results, row, "shortest_path_trees", "tree_bits", trees, NULL);
+    put_integer(row, "energy", levels_energy(levels));
+
+    Shapes shapes;
+    Error reach;
+    bool sorted = shapes_create(levels, &shapes, &reach);
+    put_figure(row, "rooted_classes", shapes.class_count, sorted ? NULL : reach.message);
+    put_count(results, row, "largest_class", "max_tree_bits",
+              small_count(sorted ? shapes.classes.items[shapes.largest].trees : 0, &results->pool),
+              sorted ? NULL : reach.message);
+    shapes_free(&shapes);
+    return put_symmetry(results, row, network, error) &&
+           (!options->value[FLAG_TO] || put_paths(options, results, row, levels, error));
+}
+
+static bool list_spectrum(Options *options, const Levels *levels, Results *results, Error *error) {
+    (void)options;
+    SpectrumLine *lines;
+    int count;
+    if (!count_spectrum(levels, &results->pool, &lines, &count, error))
+        return false;
+    for (const SpectrumLine *line = lines; line < lines + count; line++) {
+        Value *row = put_object(results->rows, NULL);
+        put_text(row, "network", levels->network->name.text);
+        put_integer(row, "distance", line->distance);
+        put_count(results, row, "paths", "line_bits", line->paths, NULL);
+        put_integer(row, "hosts", line->hosts);
+    }
+    return true;
+}
+
+static void put_tree(Results *results, Value *row, const Levels *levels, const Tree *tree,
+                     bool *has_child) {
+    int nodes = levels->network->graph.vertices, leaves = levels->count;
+    memset(has_child, 0, (size_t)nodes * sizeof *has_child);
+    for (int node = 0; node < nodes; node++) {
+        if (tree->parent[node] >= 0) {
+            leaves -= !has_child[tree->parent[node]];
+            has_child[tree->parent[node]] = true;
+        }
+    }
+    put_integer(row, "energy", levels_energy(levels));
+    put_integer(row, "leaves", leaves);
+    put_text(row, "method", tree->method);
+    int64_t *parents =
+        results->style == STYLE_JSON ? put_matrix(row, "parents", NULL, 1, nodes) : NULL;
+    for (int node = 0; parents && node < nodes; node++)
+        parents[node] = tree->parent[node] < 0 ? MATRIX_NULL : tree->parent[node];
+}
+
+static bool list_trees(Options *options, const Levels *levels, Results *results, Error *error) {
+    WordList names;
+    Shapes shapes;
+    Error reach;
+    uint64_t seed;
+    bool sorted = shapes_create(levels, &shapes, &reach),
+         *has_child = POOL_ARRAY(&results->pool, bool, levels->network->graph.vertices);
+    bool ok = (has_child || FAIL_RUN(error, "out of memory")) &&
+              option_seed(options, &seed, error) && read_tree_names(options, levels, &names, error);
+    for (int i = 0; ok && i < names.count; i++) {
+        Tree tree;
+        int trees = 0;
+        ok = tree_create(names.word[i], levels, seed, &tree, error) &&
+             (!sorted || shapes_class_of(&shapes, tree.parent, &trees, error));
+        if (ok) {
+            Value *row = put_object(results->rows, NULL);
+            put_text(row, "network", levels->network->name.text);
+            put_text(row, "tree", names.word[i]);
+            put_count(results, row, "class_size", "bits", small_count(trees, &results->pool),
+                      sorted ? NULL : reach.message);
+            put_tree(results, row, levels, &tree, has_child);
+        }
+        tree_free(&tree);
+    }
+    shapes_free(&shapes);
+    return ok;
+}
+
+static bool run_entropy(Options *options, Results *results, Error *error) {
+    const char *const *given = options->value;
+    if (options->operand_count == 0)
+        return FAIL_INPUT(error, "entropy needs a network, as in: %s", ENTROPY_COMMAND.example);
+    if (!!given[FLAG_TREE] + !!given[FLAG_SPECTRUM] + !!given[FLAG_TO] > 1)
+        return FAIL_INPUT(error,
+                          "--tree, --spectrum and --to print different rows; give one at a time");
+    bool ok = !given[FLAG_LENGTH] || option_require(options, FLAG_TO, "HOST", error);
+    for (int i = 0; ok && i < options->operand_count; i++) {
+        Network network = {0};
+        Levels levels = {0};
+        int root;
+        ok = open_network(options, options->operands[i], &network, error) &&
+             read_root_host(options, &network, &root, error) &&
+             levels_create(&network, root, &levels, error) &&
+             (given[FLAG_TREE]       ? list_trees
+              : given[FLAG_SPECTRUM] ? list_spectrum
+                                     : list_entropies)(options, &levels, results, error);
+        note_network(results, &network, "");
+        if (ok && levels.count < network.graph.vertices - network_failed_nodes(&network, 0))
+            results_note(results,
+                         "The root cannot reach all of %s; its trees span the part that it can.",
+                         network.name.text);
+        levels_free(&levels);
+        network_free(&network);
+    }
+    return ok;
+}
+
+const Command ENTROPY_COMMAND = {
+    .name = "entropy",
+    .usage = "NETWORK... [FLAGS]",
+    .summary = "Count shortest-path trees, paths and automorphisms exactly, and give their bits",
+    .example = "topocast entropy mesh:5x5 --root 12",
+    .flags = (const Flag[]){FLAG_ROOT_HOST, FLAG_TREE, FLAG_SPECTRUM, FLAG_TO, FLAG_LENGTH,
+                            FLAG_SEED, NETWORK_FLAGS, OUTPUT_FLAGS},
+    .operands = OPERANDS_SOME,
+    .run = run_entropy,
+    .more_help = help_trees,
+};

@@ -1,0 +1,230 @@
+/* faults: fails parts of a network, and follows the repair of its broadcast trees step by step. */
+#include <math.h>
+
+#include "bench/commands/command.h"
+#include "bench/commands/harm.h"
+#include "bench/commands/trees.h"
+#include "bench/networks.h"
+#include "collectives/repair/protocol.h"
+#include "topo/formats/hostlist.h"
+
+enum {
+    CUT_OFF,
+    BLINK_STEPS,
+    REPARENTED,
+    ENERGY_RISE,
+    SETTLE_STEPS,
+    REROOT_HOSTS,
+    REROOT_STEPS,
+    UNREACHABLE,
+    LASTING_RISE,
+    FIGURES
+};
+
+static const char *const KEYS[FIGURES][2] = {
+    {"cut_off", "cut_off_max"},           {"blink_steps", "blink_steps_max"},
+    {"reparented", "reparented_max"},     {"energy_rise", "energy_rise_max"},
+    {"settle_steps", "settle_steps_max"}, {"reroot_hosts", "reroot_hosts_max"},
+    {"reroot_steps", "reroot_steps_max"}, {"unreachable", "unreachable_max"},
+    {"lasting_rise", "lasting_rise_max"}};
+
+typedef struct {
+    const char *name;
+    Tree tree;
+    double sum[FIGURES], most[FIGURES];
+} Subject;
+
+typedef struct {
+    Levels levels; /* before any failure */
+    Scenarios scenarios;
+    int count;
+    Subject subjects[WORD_LIST_LIMIT];
+    bool lists_each;
+} Study;
+
+/* The summed depth, before the failures, of the hosts that can still be reached. */
+static int64_t energy_before(const Levels *before, const Levels *after) {
+    int64_t energy = 0;
+    for (const int *node = after->order; node < after->order + after->count; node++)
+        energy += *node < after->network->hosts ? before->distance[*node] : 0;
+    return energy;
+}
+
+/* The old root hands over along a shortest path, and the protocol then runs again. */
+static bool follow(const Study *study, const Tree *tree, const Wreck *wreck, const Levels *moved,
+                   double *figure, Error *error) {
+    Repair repair;
+    Recovery recovery = {0}, move = {0};
+    bool ok =
+        repair_begin(&study->levels, tree, &wreck->rest, &repair, error) &&
+        repair_run(&repair, &wreck->levels, &recovery, error) &&
+        (!moved->order || moved->root == repair.root || repair_run(&repair, moved, &move, error));
+    int64_t before = energy_before(&study->levels, &wreck->levels);
+    figure[CUT_OFF] = recovery.cut_off + wreck->unreachable;
+    figure[BLINK_STEPS] = recovery.blink_steps;
+    figure[REPARENTED] = recovery.reparented;
+    figure[ENERGY_RISE] = (double)(recovery.blink_depth - before);
+    figure[SETTLE_STEPS] = recovery.settle_steps;
+    figure[REROOT_HOSTS] = moved->order ? (double)move.reparented : NAN;
+    figure[REROOT_STEPS] =
+        moved->order ? (double)(wreck->levels.distance[moved->root] + move.settle_steps) : NAN;
+    figure[UNREACHABLE] = wreck->unreachable;
+    figure[LASTING_RISE] = (double)(levels_energy(&wreck->levels) - before);
+    repair_free(&repair);
+    return ok;
+}
+
+static void put_outcome(Value *row, const char *key, double figure) {
+    put_figure(row, key, figure,
+               isnan(figure) ? "the best root is out of reach for so many hosts and scenarios"
+                             : NULL);
+}
+
+static bool note_unreachable(const Network *network, const Wreck *wreck, Results *results,
+                             Error *error) {
+    Names names = {0};
+    CharVector list = {0};
+    bool ok = true;
+    for (int host = 0; ok && host < network->hosts; host++)
+        if (network->allocated[host] && !wreck->rest.allocated[host] &&
+            !network_has_failed(&wreck->rest, host))
+            ok = names_add(&names, network_node_name(network, host).text, error) >= 0;
+    ok = ok && hostlist_compress(&names, &list, error);
+    if (ok && names.count > 0)
+        results_note(results, "The network is split: the root cannot reach %s.", list.items);
+    names_free(&names);
+    free(list.items);
+    return ok;
+}
+
+static bool try_scenario(Study *study, int index, Failure *failure, Harm *harm, Results *results,
+                         Error *error) {
+    const Network *network = study->levels.network;
+    int root = study->levels.root;
+    Wreck wreck = {0};
+    Levels moved = {0};
+    bool ok = scenarios_get(&study->scenarios, index, failure, error) &&
+              (!failure->node[root] ||
+               FAIL_INPUT(error, "the root, host '%s', has failed; choose another with --root",
+                          network_node_name(network, root).text)) &&
+              wreck_create(network, failure, root, &wreck, error) &&
+              harm_measure(&study->scenarios, index, &wreck, harm, error) &&
+              (harm->spread.best_root < 0 ||
+               levels_create(&wreck.rest, harm->spread.best_root, &moved, error));
+    for (Subject *subject = study->subjects; ok && subject < study->subjects + study->count;
+         subject++) {
+        double figure[FIGURES];
+        ok = follow(study, &subject->tree, &wreck, &moved, figure, error);
+        for (int f = 0; f < FIGURES; f++) {
+            subject->sum[f] += figure[f];
+            subject->most[f] = isnan(figure[f]) ? NAN : fmax(subject->most[f], figure[f]);
+        }
+        if (!study->lists_each)
+            continue;
+        Value *row = put_object(results->rows, NULL);
+        put_text(row, "failed", failure_name(network, failure).text);
+        put_text(row, "tree", subject->name);
+        for (int f = 0; f < FIGURES; f++)
+            put_outcome(row, KEYS[f][0], figure[f]);
+        put_text(row, "best_root",
+                 moved.order ? network_node_name(network, moved.root).text : NULL);
+    }
+    if (ok && study->scenarios.named)
+        ok = note_unreachable(network, &wreck, results, error);
+    levels_free(&moved);
+    wreck_free(&wreck);
+    return ok;
+}
+
+static void add_summaries(const Study *study, Results *results) {
+    results->sideways = true;
+    for (const Subject *subject = study->subjects; subject < study->subjects + study->count;
+         subject++) {
+        Value *row = put_object(results->rows, NULL);
+        put_text(row, "tree", subject->name);
+        put_integer(row, "scenarios", study->scenarios.count);
+        for (int f = 0; f < FIGURES; f++) {
+            put_outcome(row, KEYS[f][0], subject->sum[f] / study->scenarios.count);
+            put_outcome(row, KEYS[f][1], subject->most[f]);
+        }
+    }
+    results_note(
+        results,
+        "Each figure is the mean over the scenarios, then the worst. --list gives every scenario.");
+}
+
+static bool run_study(Options *options, Study *study, Results *results, Error *error) {
+    static const char *const columns[] = {"failed",       "tree",         "cut_off",
+                                          "blink_steps",  "reparented",   "energy_rise",
+                                          "settle_steps", "reroot_hosts", NULL};
+    const Network *network = study->levels.network;
+    int top = 10;
+    uint64_t seed;
+    WordList names;
+    Failure failure = {0};
+    Harm *harms = POOL_ARRAY(&options->pool, Harm, study->scenarios.count);
+    bool ok = (harms || FAIL_RUN(error, "out of memory")) &&
+              option_int(options, FLAG_TOP, 0, 1000000, &top, error) &&
+              option_seed(options, &seed, error) &&
+              read_tree_names(options, &study->levels, &names, error) &&
+              failure_create(network, &failure, error);
+    for (; ok && study->count < names.count; study->count++) {
+        Subject *subject = &study->subjects[study->count];
+        subject->name = names.word[study->count];
+        ok = tree_create(subject->name, &study->levels, seed, &subject->tree, error);
+    }
+    study->lists_each = options->value[FLAG_LIST_SCENARIOS] || study->scenarios.named;
+    results->sideways = study->scenarios.named;
+    results->columns = study->lists_each && !results->sideways ? columns : NULL;
+    for (int i = 0; ok && i < study->scenarios.count; i++)
+        ok = try_scenario(study, i, &failure, &harms[i], results, error);
+    if (ok && !study->lists_each)
+        add_summaries(study, results);
+    failure_free(&failure);
+    return ok && harm_rank(&study->scenarios, study->levels.root, harms, top, results, error);
+}
+
+static bool run_faults(Options *options, Results *results, Error *error) {
+    const char *source =
+        options->operand_count > 0 ? options->operands[0] : options->value[FLAG_NETWORK];
+    if (!source || options->operand_count + !!options->value[FLAG_NETWORK] > 1)
+        return FAIL_INPUT(error, "faults needs one network, as in: %s", FAULTS_COMMAND.example);
+    Network network = {0};
+    Study study = {0};
+    int root;
+    bool ok = open_network(options, source, &network, error) &&
+              read_root_host(options, &network, &root, error) &&
+              levels_create(&network, root, &study.levels, error) &&
+              scenarios_read(options, &network, root, &study.scenarios, error);
+    if (ok) {
+        results_title(results, "Repair of the trees of %s from host %s, computed: %s",
+                      network.name.text, network_node_name(&network, root).text,
+                      study.scenarios.title.text);
+        put_text(results->context, "network", network.name.text);
+        put_text(results->context, "root", network_node_name(&network, root).text);
+        put_text(results->context, "scenarios", study.scenarios.title.text);
+        put_integer(results->context, "energy", levels_energy(&study.levels));
+        note_network(results, &network, "");
+    }
+    ok = ok && run_study(options, &study, results, error);
+    for (int i = 0; i < study.count; i++)
+        tree_free(&study.subjects[i].tree);
+    free(study.scenarios.parts.items);
+    levels_free(&study.levels);
+    network_free(&network);
+    return ok;
+}
+
+const Command FAULTS_COMMAND = {
+    .name = "faults",
+    .usage = "NETWORK [FLAGS]",
+    .summary =
+        "Fail hosts, switches or links, follow the repair of broadcast trees, and rank the damage",
+    .example = "topocast faults mesh:5x5 --root 12 --each link",
+    .flags = (const Flag[]){FLAG_FAILURES, FLAG_EACH, FLAG_RANDOM, FLAG_TRIALS, FLAG_SEED,
+                            FLAG_ROOT_HOST, FLAG_TREE, FLAG_LIST_SCENARIOS, FLAG_TOP, FLAG_NETWORK,
+                            FLAG_NODES, FLAG_LINK_RATE, FLAG_UPLINKS, OUTPUT_FLAGS},
+    .operands = OPERANDS_SOME,
+    .run = run_faults,
+    .more_help = help_trees,
+};

@@ -1,0 +1,14 @@
+/* What entropy and faults share: the root, and the trees that --tree asks for. */
+#pragma once
+
+#include <stdio.h>
+
+#include "bench/options.h"
+#include "topo/entropy/trees.h"
+
+/* The host that --root names, or else the first allocated one. It must not have failed. */
+bool read_root_host(const Options *options, const Network *network, int *root, Error *error);
+
+/* With "all", or if the flag is not given, every kind that is within reach. */
+bool read_tree_names(Options *options, const Levels *levels, WordList *names, Error *error);
+void help_trees(FILE *stream);
