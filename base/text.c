@@ -175,3 +175,14 @@ int split_words(char *line, const char *separators, char **words, int capacity) 
 bool starts_with(const char *text, const char *prefix) {
     return strncasecmp(skip_blanks(text), prefix, strlen(prefix)) == 0;
 }
+
+int utf8_length(const char *text) {
+    const unsigned char *c = (const unsigned char *)text;
+    int length = *c > 0xf4 ? 0 : *c >= 0xf0 ? 4 : *c >= 0xe0 ? 3 : *c >= 0xc2 ? 2 : 0;
+    for (int i = 1; i < length; i++)
+        if ((c[i] & 0xc0) != 0x80)
+            return 0;
+    bool out_of_range = (*c == 0xe0 && c[1] < 0xa0) || (*c == 0xed && c[1] > 0x9f) ||
+                        (*c == 0xf0 && c[1] < 0x90) || (*c == 0xf4 && c[1] > 0x8f);
+    return out_of_range ? 0 : length;
+}

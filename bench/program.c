@@ -7,6 +7,7 @@
 #include "bench/commands/command.h"
 #include "bench/measure/launch.h"
 #include "bench/output/saving.h"
+#include "bench/report/svg.h"
 #include "runtime/agree.h"
 
 static int report(const Error *error, bool speaks) {
@@ -25,7 +26,10 @@ static bool choose_output(const Options *options, Results *results, Error *error
     bool ok = option_choice(options, FLAG_FORMAT, &style, error);
     results->style = (Style)style;
     results->path = path;
-    return ok && (!results->is_writer || saving_check(path, error));
+    results->svg_path = options->value[FLAG_SVG];
+    results->also_table = options->value[FLAG_TABLE];
+    return ok && (!results->is_writer ||
+                  (saving_check(path, error) && saving_check(results->svg_path, error)));
 }
 
 /* Rows that a failed run did finish are still written. */
@@ -47,7 +51,9 @@ static bool run(const Command *command, char **words, bool with_mpi, bool speaks
     Error writing;
     bool has_rows = results.rows && results.rows->first;
     if (results.is_writer && (ok || (has_rows && error->kind == ERROR_RUN)) &&
-        !results_write(&results, &writing) && ok) {
+        !(results_write(&results, &writing) &&
+          (!results.svg_path || svg_save(&results, &writing))) &&
+        ok) {
         *error = writing;
         ok = false;
     }

@@ -50,6 +50,7 @@ default() {
 measure() {
     default --network slurm
     default --bind
+    default --table
     # A job that was requeued, or sent to the FOLDER of an earlier one, measures only the rest.
     if [ -e "$folder/$1.json" ] && [ "$2" != probe ]; then default --resume; fi
     "${launcher[@]}" "$TOPOCAST" "$2" "${flags[@]}" --output "$folder/$1.json"

@@ -1,7 +1,8 @@
 #!/bin/sh
-# demo.sh BUILD: compares the broadcasts, then shows a torus congesting a ring.
+# demo.sh BUILD: compares the broadcasts, shows a torus congesting a ring, and draws both.
 set -eu
 topocast=$1/topocast
+folder=$1/demo
 launcher=$(sed -n 's/^MPI_LAUNCHER := //p' "$1/config.mk")
 
 show() {
@@ -11,16 +12,17 @@ show() {
 
 if refusal=$("$topocast" emulate --network ring:2 -- bcast --algo mpi --sizes 8 --repetitions 1 2>&1); then
     echo "Sixteen real MPI ranks, each in a network namespace, joined in a ring at 100 Mbit/s."
-    measure() { show "$topocast" emulate --network ring:16 -- "$@" --repetitions 3; }
+    measure() { show "$topocast" emulate --network ring:16 -- "$@"; }
 else
     echo "$refusal"
     echo "Running on local ranks instead: the loads are a ring's, but the times are this machine's."
     export OMPI_MCA_rmaps_base_oversubscribe=1
-    measure() { show "$launcher" -n 16 "$topocast" "$@" --network ring:16 --repetitions 3; }
+    measure() { show "$launcher" -n 16 "$topocast" "$@" --network ring:16; }
 fi
 
-measure bcast --algo binomial,binary,ring,divide,scatter-ring,two-tree,circulant,auto,mpi --sizes 1M
-measure exchange --pattern torus:4x4 --mapper random,identity --sizes 1M
+mkdir -p "$folder"
+measure bcast --algo binomial,ring,scatter-ring,two-tree,auto,mpi --sizes 256K,1M --table -o "$folder/bcast.json"
+measure exchange --pattern torus:4x4 --mapper random,identity,best --sizes 256K --table -o "$folder/exchange.json"
 
 cat <<'END'
 
@@ -28,3 +30,5 @@ Congestion is the traffic on the busiest link, in messages. 'routed' is computed
 'counted' is read from the links' byte counters, and 'timed' is the time over that of one message
 alone. No algorithm or placement can go below 'bound'. docs/figures.md explains every column.
 END
+
+show "$topocast" report "$folder" -o "$folder/report.html" && echo "Open $folder/report.html in a browser."

@@ -80,6 +80,7 @@ lint:
 	@scripts/install-packages.sh build optional test lint
 	@clang-format --dry-run -Werror $(FORMATTED)
 	shellcheck $(SHELL_SCRIPTS)
+	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix bench/report/page
 	$(PYTHON) -m flake8 --max-line-length 100 tests
 	$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy tests/benchmark
 	@$(SUBMAKE) tidy

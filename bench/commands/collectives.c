@@ -67,9 +67,7 @@ Operation operation_named(const char *command) {
 Value *add_algorithm_row(Results *results, const Algorithm *asked, const Algorithm *running,
                          const Task *task) {
     Value *row = put_object(results->rows, NULL);
-    bool shows_choice = asked != running && results->style == STYLE_TABLE;
-    put_text(row, "algo",
-             shows_choice ? label_format("%s=%s", asked->name, running->name).text : asked->name);
+    put_text(row, "algo", asked->name);
     put_text(row, "chosen", asked != running ? running->name : NULL);
     put_size(row, "size", task->size);
     put_integer(row, "ranks", task->ranks);
@@ -106,6 +104,16 @@ bool plan_create(const Algorithm *algorithm, const Task *task, const Limits *lim
 void plan_free(Plan *plan) {
     schedule_free(&plan->schedule);
     analysis_free(&plan->analysis);
+}
+
+bool plan_draw(const Drawing *drawing, const char *label, const Plan *plan, const Job *job,
+               const Task *task, Error *error) {
+    if (plan->missing.text[0] || task->size == 0)
+        return true;
+    Value *picture =
+        drawing_add(drawing, label_format("%s at %s", label, size_label(task->size).text).text,
+                    "routed", plan->analysis.loads.traffic, (double)task->size);
+    return drawing_add_schedule(drawing, picture, job, task->placement, &plan->schedule, error);
 }
 
 double limit_seconds(const Task *task, const Limits *limits) {

@@ -3,6 +3,7 @@
 
 #include "bench/options.h"
 #include "bench/output/results.h"
+#include "bench/report/drawing.h"
 #include "collectives/algorithms/algorithm.h"
 #include "collectives/analysis.h"
 
@@ -32,6 +33,10 @@ typedef struct {
 bool plan_create(const Algorithm *algorithm, const Task *task, const Limits *limits, Plan *plan,
                  Error *error);
 void plan_free(Plan *plan);
+
+/* Adds its picture, if it has a schedule. */
+bool plan_draw(const Drawing *drawing, const char *label, const Plan *plan, const Job *job,
+               const Task *task, Error *error);
 
 /* The seconds that no algorithm can beat, or 0 if that is unknown. */
 double limit_seconds(const Task *task, const Limits *limits);

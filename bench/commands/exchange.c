@@ -1,6 +1,4 @@
 /* exchange: times a neighbour exchange under each mapper's placement, and checks every byte. */
-#include <string.h>
-
 #include "bench/commands/command.h"
 #include "bench/commands/estimate.h"
 #include "bench/commands/mappings.h"
@@ -10,9 +8,9 @@
 #include "bench/measure/sweep.h"
 #include "runtime/agree.h"
 
-static const char *const COLUMNS[] = {
-    "size",   "mapper",  "via",   MARK_COLUMN, "median_us",       SPREAD_COLUMN,
-    "routed", "counted", "timed", "bound",     "bisection_bound", NULL};
+static const char *const COLUMNS[] = {"size",      "mapper",      VIA_COLUMN,        MARK_COLUMN,
+                                      "median_us", SPREAD_COLUMN, "routed",          "counted",
+                                      "timed",     "bound",       "bisection_bound", NULL};
 
 /* In the order of the flags' choices. */
 enum {
@@ -150,11 +148,6 @@ static void add_rows(const Run *run, const Batch *batch, Results *results) {
         put_integer(row, "ranks", run->session->ranks);
         put_text(row, "communicator", communicator);
         put_text(row, "method", method);
-        if (results->style == STYLE_TABLE)
-            put_text(
-                row, "via",
-                label_format("%.*s/%s", strlen(communicator) == 5 ? 5 : 4, communicator, method)
-                    .text);
         put_mapping(row, arrangement->mapping, &run->task, batch->size);
         put_figure(row, "limit_us", 1e6 * limit,
                    network->rate > 0 ? NULL : "the network states no rate; give --link-rate");
@@ -183,6 +176,16 @@ static bool measure_size(void *context, int64_t size, Results *results, Error *e
     ok = ok && batch_all_valid(&batch, error);
     batch_free(&batch);
     return ok;
+}
+
+static bool draw(const Run *run, Results *results, Error *error) {
+    Drawing drawing = {0};
+    bool ok =
+        run->session->rank > 0 || drawing_open_for(results, &run->session->job, &drawing, error);
+    for (int i = 0; ok && run->session->rank == 0 && i < run->mappers.count; i++)
+        ok = mapping_draw(&drawing, &run->mappings[i], &run->task, error);
+    drawing_close(&drawing);
+    return agree(run->session->comm, ok, error);
 }
 
 static int64_t largest_buffer(const Run *run) {
@@ -216,6 +219,7 @@ static bool run_exchange(Options *options, Results *results, Error *error) {
          context_describe(&session, options,
                           label_format("Exchange of %s", run.pattern.name.text).text, results,
                           error) &&
+         draw(&run, results, error) &&
          sweep_sizes(&session, options, measure_size, &run, results, error);
 
     for (int i = 0; i < run.arrangement_count; i++) {

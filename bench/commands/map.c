@@ -2,6 +2,7 @@
 
 #include "bench/commands/command.h"
 #include "bench/commands/explain.h"
+#include "bench/commands/scoring.h"
 #include "bench/networks.h"
 #include "bench/output/saving.h"
 #include "mapping/placement_file.h"
@@ -42,6 +43,40 @@ static bool save_placement(const char *path, PlacementFormat format, const Job *
     return false;
 }
 
+static bool run_mappers(const Options *options, const WordList *mappers, const MappingTask *task,
+                        PlacementFormat format, Results *results, Error *error) {
+    const char *save_path = options->value[FLAG_SAVE_PLACEMENT];
+    Mapping best = {0};
+    Drawing drawing;
+    bool ok = drawing_open_for(results, task->job, &drawing, error);
+    for (int i = 0; ok && i < mappers->count; i++) {
+        Mapping mapping;
+        ok = mapping_create(mappers->word[i], task, &mapping, error) &&
+             add_row(options, &mapping, task, results, error) &&
+             mapping_draw(&drawing, &mapping, task, error);
+        bool wins = ok && (i == 0 || solution_beats(&mapping.solution, &best.solution));
+        mapping_free(wins ? &best : &mapping);
+        if (wins)
+            best = mapping;
+    }
+    if (searches_were_interrupted())
+        results_warn(results, "Interrupted: these are the best placements found so far.");
+    ok = ok && (!save_path ||
+                save_placement(save_path, format, task->job, best.solution.placement, error));
+    mapping_free(&best);
+    drawing_close(&drawing);
+    return ok;
+}
+
+static bool score_placement(void *context, const char *path, Value *row, Error *error) {
+    Mapping mapping;
+    bool ok = mapping_create(path, context, &mapping, error);
+    if (ok)
+        put_mapping(row, &mapping, context, 1);
+    mapping_free(&mapping);
+    return ok;
+}
+
 static bool map_job(Options *options, const Pattern *pattern, const Job *job, Results *results,
                     Error *error) {
     Bounds bounds = {0};
@@ -69,21 +104,15 @@ static bool map_job(Options *options, const Pattern *pattern, const Job *job, Re
     put_integer(results->context, "seed", (int64_t)task.seed);
     put_real(results->context, "effort", task.effort);
 
-    Mapping best = {0};
-    for (int i = 0; ok && i < mappers.count; i++) {
-        Mapping mapping;
-        ok = mapping_create(mappers.word[i], &task, &mapping, error) &&
-             add_row(options, &mapping, &task, results, error);
-        bool wins = ok && (i == 0 || solution_beats(&mapping.solution, &best.solution));
-        mapping_free(wins ? &best : &mapping);
-        if (wins)
-            best = mapping;
-    }
-    if (searches_were_interrupted())
-        results_warn(results, "Interrupted: these are the best placements found so far.");
-    ok = ok && (!save_path || save_placement(save_path, (PlacementFormat)format, job,
-                                             best.solution.placement, error));
-    mapping_free(&best);
+    const char *folder = options->value[FLAG_SCORE];
+    static const char *const scores[] = {"routed",   "bound",     "optimal",
+                                         "dilation", "hop_bytes", NULL};
+    if (ok && folder)
+        ok = ((!options->value[FLAG_MAPPER] && !save_path) ||
+              FAIL_INPUT(error, "--score takes the place of --mapper and --save-placement")) &&
+             score_folder(folder, scores, score_placement, &task, results, error);
+    else
+        ok = ok && run_mappers(options, &mappers, &task, (PlacementFormat)format, results, error);
     bounds_free(&bounds);
     return ok;
 }
@@ -116,7 +145,7 @@ const Command MAP_COMMAND = {
     .flags = (const Flag[]){FLAG_PATTERN, FLAG_NETWORK, FLAG_MAPPER, FLAG_RANKS,
                             FLAG_RANKS_PER_HOST, NETWORK_FLAGS, FLAG_INSIDE, FLAG_ROUTING,
                             FLAG_SEED, FLAG_EFFORT, FLAG_EXPLAIN, FLAG_SAVE_PLACEMENT,
-                            FLAG_PLACEMENT_FORMAT, FLAG_LINKS, OUTPUT_FLAGS},
+                            FLAG_PLACEMENT_FORMAT, FLAG_LINKS, FLAG_SVG, FLAG_SCORE, OUTPUT_FLAGS},
     .run = run_map,
     .more_help = help_mappers,
 };

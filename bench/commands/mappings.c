@@ -122,6 +122,14 @@ void mapping_free(Mapping *mapping) {
     solution_free(&mapping->solution);
 }
 
+bool mapping_draw(const Drawing *drawing, const Mapping *mapping, const MappingTask *task,
+                  Error *error) {
+    Value *picture = drawing_add(drawing, mapping->mapper, "routed", mapping->loads.traffic, 1);
+    return task->routing == ROUTING_FREE ||
+           drawing_add_pattern(drawing, picture, task->job, mapping->solution.placement,
+                               task->pattern, error);
+}
+
 void put_mapping(Value *row, const Mapping *mapping, const MappingTask *task, int64_t size) {
     const Network *network = task->job->network;
     const Bounds *bounds = task->bounds;

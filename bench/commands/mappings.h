@@ -3,6 +3,7 @@
 
 #include "bench/options.h"
 #include "bench/output/results.h"
+#include "bench/report/drawing.h"
 #include "collectives/algorithms/algorithm.h"
 #include "mapping/mappers/mapper.h"
 
@@ -29,6 +30,9 @@ typedef struct {
 /* Call mapping_free also after a failure. */
 bool mapping_create(const char *mapper, const MappingTask *task, Mapping *mapping, Error *error);
 void mapping_free(Mapping *mapping);
+
+bool mapping_draw(const Drawing *drawing, const Mapping *mapping, const MappingTask *task,
+                  Error *error);
 
 /* Hop-bytes are for messages of `size`. */
 void put_mapping(Value *row, const Mapping *mapping, const MappingTask *task, int64_t size);

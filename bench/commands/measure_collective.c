@@ -41,6 +41,7 @@ typedef struct {
     Task task;
     Limits limits;   /* on rank 0 */
     double slowness; /* on rank 0: the least that the last size took, over its prediction */
+    Drawing drawing; /* on rank 0, with pictures of the largest size */
     Entry *entries;
 } Run;
 
@@ -95,9 +96,16 @@ static bool plan_entry(const Run *run, const Selected *selected, Entry *entry, E
     if ((limits == &entry->moved && !limits_find(&run->session->job, task, &entry->moved, error)) ||
         !plan_create(entry->running, task, limits, &entry->plan, error))
         return false;
-    schedule_free(&entry->plan.schedule);
     double seconds = method_least_seconds(method, run->slowness * entry->plan.analysis.predicted);
-    return selected_fits(selected, task->size, seconds, method->budget, error);
+    bool ok = selected_fits(selected, task->size, seconds, method->budget, error) &&
+              (task->size < method->largest_size ||
+               plan_draw(&run->drawing,
+                         strcmp(entry->mapper, "identity") == 0
+                             ? entry->asked->name
+                             : label_format("%s by %s", entry->asked->name, entry->mapper).text,
+                         &entry->plan, &run->session->job, task, error));
+    schedule_free(&entry->plan.schedule);
+    return ok;
 }
 
 static void entry_free(Entry *entry) {
@@ -162,6 +170,12 @@ static void add_rows(Run *run, const Batch *batch, Results *results) {
         put_plan(row, &entry->plan, task, limits);
         put_observed(results, row, batch, trial, limit_seconds(task, limits),
                      entry->plan.analysis.loads.traffic, (double)task->size);
+        if (entry->plan.missing.text[0] && batch->size == run->session->method.largest_size &&
+            trial->counted && value_number(row, "counted") > 0)
+            drawing_add(
+                &run->drawing,
+                label_format("%s at %s", entry->asked->name, size_label(batch->size).text).text,
+                "counted", trial->counted, (double)batch->size);
         slowness = fmin(slowness, trial->time.median / entry->plan.analysis.predicted);
     }
     /* The times of small messages are the library's, and say nothing of the links' true rate. */
@@ -243,7 +257,12 @@ static bool run_collective(Options *options, Results *results, Error *error) {
             results_note(results, "The root rotates, but the computed figures are for root %d.",
                          session.job.launched_as[run.task.root]);
     }
-    ok = ok && sweep_sizes(&session, options, measure_size, &run, results, error);
+    ok = ok &&
+         agree(session.comm,
+               session.rank > 0 || drawing_open_for(results, &session.job, &run.drawing, error),
+               error) &&
+         sweep_sizes(&session, options, measure_size, &run, results, error);
+    drawing_close(&run.drawing);
     limits_free(&run.limits);
     session_close(&session);
     return ok;

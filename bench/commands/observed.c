@@ -39,14 +39,7 @@ static void put_standing(Results *results, Value *row, const Batch *batch, const
              : is_tied    ? "tied"
              : isnan(low) ? NULL
                           : "slower");
-    if (results->style != STYLE_TABLE)
-        return;
-    put_text(row, MARK_COLUMN, batch->count == 1 ? "" : is_fastest ? "*" : is_tied ? "~" : "");
-    if (isnan(low))
-        put_missing(row, SPREAD_COLUMN, NULL);
-    else
-        put_real(row, SPREAD_COLUMN, round(500 * (high - low) / trial->time.median) / 10);
-    if (batch->count > 1)
+    if (results_show_table(results))
         results_note(results,
                      "* is the fastest at its size, and ~ cannot be told apart from it. %s is half "
                      "of the median's 95%% confidence interval.",

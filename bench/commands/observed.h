@@ -2,11 +2,8 @@
 #pragma once
 
 #include "bench/measure/batch.h"
+#include "bench/output/derived.h"
 #include "bench/output/results.h"
-
-/* Columns that only the table has. */
-#define MARK_COLUMN ""
-#define SPREAD_COLUMN "+-%"
 
 /* `limit` is the seconds that the trial cannot beat, or 0. `routed` is traffic
  * by direction in which a message counts `routed_unit`, or NULL; --links lists it. */

@@ -4,6 +4,7 @@
 #include "bench/commands/listings.h"
 #include "bench/networks.h"
 #include "bench/output/saving.h"
+#include "bench/report/drawing.h"
 #include "topo/bisection.h"
 #include "topo/distance.h"
 #include "topo/formats/export.h"
@@ -61,6 +62,13 @@ static bool put_routes(Value *row, const Network *network, Error *error) {
     return true;
 }
 
+static bool draw(Results *results, const Network *network, const bool *inside, Error *error) {
+    Drawing drawing;
+    bool ok = drawing_open(results, network, inside, &drawing, error);
+    drawing_close(&drawing);
+    return ok;
+}
+
 static bool put_bisection(const Options *options, Results *results, Value *row,
                           const Network *network, Error *error) {
     int cores = 0;
@@ -85,8 +93,9 @@ static bool put_bisection(const Options *options, Results *results, Value *row,
     if (!cut_is_exact(&cut))
         results_note(results, "The bisection width lies between bisection_lower, which is proven, "
                               "and bisection_upper, the best cut found.");
+    bool ok = draw(results, network, cut.inside, error);
     cut_free(&cut);
-    return true;
+    return ok;
 }
 
 static bool list_metrics(const Options *options, const Network *network, Results *results,
@@ -95,7 +104,9 @@ static bool list_metrics(const Options *options, const Network *network, Results
     Value *row = put_object(results->rows, NULL);
     return put_shape(row, network, error) && put_distances(results, row, network, error) &&
            (!network->forwarding || put_routes(row, network, error)) &&
-           (options->value[FLAG_DISTANCES] || put_bisection(options, results, row, network, error));
+           (options->value[FLAG_DISTANCES]
+                ? !results->svg_path || draw(results, network, NULL, error)
+                : put_bisection(options, results, row, network, error));
 }
 
 static bool export_network(const Options *options, const Network *network, Results *results,
@@ -147,6 +158,8 @@ static bool run_topo(Options *options, Results *results, Error *error) {
     Listing *listing;
     bool ok =
         choose_listing(options, &listing, error) &&
+        (!results->svg_path || (listing == list_metrics && options->operand_count == 1) ||
+         FAIL_INPUT(error, "--svg draws one network, beside its metrics")) &&
         (options->operand_count > 0 ||
          FAIL_INPUT(
              error,
@@ -170,7 +183,7 @@ const Command TOPO_COMMAND = {
     .example = "topocast topo ring:16 torus:4x4 topology.conf",
     .flags = (const Flag[]){FLAG_LIST, FLAG_DISTANCES, FLAG_CORES_PER_HOST, FLAG_HOSTS, FLAG_LINKS,
                             FLAG_PATHS, FLAG_HISTOGRAM, FLAG_CUT, FLAG_CONFLICTS, FLAG_SEED,
-                            FLAG_EXPORT, NETWORK_FLAGS, FLAG_INSIDE, OUTPUT_FLAGS},
+                            FLAG_EXPORT, FLAG_SVG, NETWORK_FLAGS, FLAG_INSIDE, OUTPUT_FLAGS},
     .operands = OPERANDS_SOME,
     .run = run_topo,
 };

@@ -210,16 +210,18 @@ static bool is_slow(const Survey *survey, int host) {
     return survey->best[host] < SLOW_SHARE * survey->usual;
 }
 
-/* All members send out at once, to hosts spread over the other groups. Slow hosts stay out of it.
- * Returns the rate that they would have with no link in common, or 0 if they are too few to tell.
+/* All members send out at once, to hosts spread over the other groups. Hosts that are slow, or
+ * whose group is in doubt, stay out of it. Returns the rate that they would have with no link in
+ * common, or 0 if they are too few to tell.
  */
-static double send_out_of(const Survey *survey, const int *found, int group, const int *spread) {
+static double send_out_of(const Survey *survey, const int *found, const bool *is_out, int group,
+                          const int *spread) {
     int flows = 0, hosts = hosts_of(survey);
     for (int host = 0, next = 0; host < hosts; host++) {
-        while (next < hosts && (found[spread[next]] == group || is_slow(survey, spread[next])))
+        while (next < hosts && (found[spread[next]] == group || is_out[spread[next]]))
             next++;
         survey->to[host] =
-            found[host] == group && !is_slow(survey, host) && next < hosts ? spread[next++] : -1;
+            found[host] == group && !is_out[host] && next < hosts ? spread[next++] : -1;
         flows += survey->to[host] >= 0;
     }
     return flows > 1 ? flows * survey->usual : 0;
@@ -243,6 +245,7 @@ static bool find_groups(Survey *survey, Pool *pool, Error *error) {
     int *found = POOL_ARRAY(pool, int, hosts), *members = POOL_ARRAY(pool, int, hosts),
         *spread = POOL_ARRAY(pool, int, hosts);
     double *place = POOL_ARRAY(pool, double, hosts);
+    bool *is_out = POOL_ARRAY(pool, bool, hosts);
     for (int64_t i = 0; !pool->failed && i < survey->pairs.count; i++) {
         const Pair *pair = &survey->pairs.items[i];
         double weight = is_slow(survey, pair->a) || is_slow(survey, pair->b) ? SLOW_WEIGHT : 1;
@@ -255,10 +258,13 @@ static bool find_groups(Survey *survey, Pool *pool, Error *error) {
               (count = sharing_groups(&evidence, found, error)) >= 0;
     for (int host = 0; ok && host < hosts; host++)
         place[host] = members[found[host]]++;
+    for (int host = 0; ok && host < hosts; host++)
+        is_out[host] = is_slow(survey, host) || members[found[host]] == 1 ||
+                       !is_told_apart(survey, &evidence, found, members[found[host]], host);
     ok =
         agree(survey->streams.session->comm, ok && sort_by_key(place, hosts, spread, error), error);
     for (int group = 0; ok && group < count; group++) {
-        double unshared = send_out_of(survey, found, group, spread), rate;
+        double unshared = send_out_of(survey, found, is_out, group, spread), rate;
         if (unshared == 0 || !(ok = survey_together(survey, &rate, error)) ||
             rate >= SLOW_SHARE * unshared)
             continue;

@@ -15,8 +15,8 @@ enum { QUIET_SECONDS = 5 };
 static bool put_setup(const Session *session, const Options *options, Results *results,
                       Error *error) {
     static const bool is_free[FLAG_COUNT] = {
-        [FLAG_SIZES] = true,   [FLAG_RESUME] = true, [FLAG_OUTPUT] = true,
-        [FLAG_TIMEOUT] = true, [FLAG_BUDGET] = true, [FLAG_FORMAT] = true};
+        [FLAG_SIZES] = true,  [FLAG_RESUME] = true, [FLAG_OUTPUT] = true, [FLAG_TIMEOUT] = true,
+        [FLAG_BUDGET] = true, [FLAG_FORMAT] = true, [FLAG_TABLE] = true};
     CharVector setup = {0};
     bool ok = chars_print(&setup, error, "%s on %d ranks of %s, %s:", options->command,
                           session->ranks, session->network.name.text, source_name(session->source));
@@ -37,7 +37,8 @@ static bool holds_wrong_data(const Value *rows, double size) {
 }
 
 /* Takes over the rows of an earlier run, and marks their sizes. With no file there are none. */
-static bool resume(const SizeList *sizes, Results *results, bool *done, Error *error) {
+static bool resume(const Method *method, Results *results, bool *done, Error *error) {
+    const SizeList *sizes = &method->sizes;
     if (!results->path || results->style != STYLE_JSON)
         return FAIL_INPUT(error,
                           "--resume needs the JSON file to continue, as in --output rows.json");
@@ -54,9 +55,7 @@ static bool resume(const SizeList *sizes, Results *results, bool *done, Error *e
                           results->path, *was ? was : old.command, is);
 
     Value *earlier = put_list(results->context, "resumed");
-    const Value *before = value_find(old.context, "resumed");
-    for (const Value *run = before && before->kind == VALUE_LIST ? before->first : NULL; run;
-         run = run->next)
+    for (const Value *run = value_first(value_find(old.context, "resumed")); run; run = run->next)
         put_value(earlier, NULL, run);
     Value *latest = put_object(earlier, NULL);
     static const char *const kept[] = {"date", "job_id", "hostlist", "mpi_library"};
@@ -74,6 +73,12 @@ static bool resume(const SizeList *sizes, Results *results, bool *done, Error *e
         for (int i = 0; i < sizes->count; i++)
             done[i] = done[i] || (double)sizes->size[i] == size;
     }
+    bool has_largest = false;
+    for (int i = 0; i < sizes->count; i++)
+        has_largest = has_largest || (done[i] && sizes->size[i] == method->largest_size);
+    if (has_largest && results->drawings && value_first(value_find(old.context, "drawings")))
+        results->drawings->first =
+            value_find(old.context, "drawings")->first; /* its pictures are of that size */
     return true;
 }
 
@@ -102,7 +107,8 @@ bool sweep_sizes(Session *session, const Options *options, SizeMeasurer *measure
     bool first = session->rank == 0, done[SIZE_LIST_LIMIT] = {0};
     if (!agree(session->comm,
                !first || (put_setup(session, options, results, error) &&
-                          (!options->value[FLAG_RESUME] || resume(sizes, results, done, error))),
+                          (!options->value[FLAG_RESUME] ||
+                           resume(&session->method, results, done, error))),
                error))
         return false;
     MPI_Bcast(done, sizeof done, MPI_BYTE, 0, session->comm);

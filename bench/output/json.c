@@ -1,30 +1,21 @@
 /* JSON is written here, not by Jansson, so that measuring needs no library but MPI and hwloc. */
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "bench/output/results.h"
 
-/* The length of the well-formed UTF-8 sequence of two bytes or more at `c`, or 0. */
-static int utf8_length(const unsigned char *c) {
-    int length = *c > 0xf4 ? 0 : *c >= 0xf0 ? 4 : *c >= 0xe0 ? 3 : *c >= 0xc2 ? 2 : 0;
-    for (int i = 1; i < length; i++)
-        if ((c[i] & 0xc0) != 0x80)
-            return 0;
-    bool out_of_range = (*c == 0xe0 && c[1] < 0xa0) || (*c == 0xed && c[1] > 0x9f) ||
-                        (*c == 0xf0 && c[1] < 0x90) || (*c == 0xf4 && c[1] > 0x8f);
-    return out_of_range ? 0 : length;
-}
-
-/* A byte that is not UTF-8 is taken as Latin-1. */
+/* A byte that is not UTF-8 is taken as Latin-1. With no bare <, the text can stand in a page too.
+ */
 static void write_string(FILE *stream, const char *text) {
     fputc('"', stream);
     for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        int length = utf8_length(c);
+        int length = utf8_length((const char *)c);
         if (length > 0) {
             fwrite(c, 1, (size_t)length, stream);
             c += length - 1;
         } else if (*c == '"' || *c == '\\') {
             fprintf(stream, "\\%c", *c);
-        } else if (*c < ' ' || *c >= 0x7f) {
+        } else if (*c < ' ' || *c >= 0x7f || *c == '<') {
             fprintf(stream, "\\u%04x", *c);
         } else {
             fputc(*c, stream);

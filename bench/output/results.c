@@ -69,6 +69,8 @@ bool results_write(Results *results, Error *error) {
         return false;
     for (const Value *line = results->warnings->first; line; line = line->next)
         fprintf(stderr, "topocast: warning: %s\n", line->text);
+    if (results->also_table && !results->is_written && saving_replaces(results->path))
+        write_table(stdout, results);
     return results->is_written || save(results, error);
 }
 

@@ -13,6 +13,8 @@ typedef struct {
     const char *command;
     Style style;
     const char *path;           /* where to save them, or NULL for standard output */
+    const char *svg_path;       /* where to draw the first drawing, or NULL */
+    bool also_table;            /* on standard output, beside the file */
     const char *const *columns; /* the keys that the table shows, ending in NULL; NULL for all */
     bool sideways;              /* the table has a line per key and a column per row */
     bool is_writer;             /* of the processes of a run, this is the one that has the rows */
@@ -20,6 +22,7 @@ typedef struct {
     Value *context, *rows;
     Value *title, *notes; /* lists of lines, above and below the table */
     Value *appendix;      /* a list of records in the context, which the table shows too; or NULL */
+    Value *drawings;      /* a list in the context, or NULL; see report/drawing.h */
     Value *warnings;
     Pool pool;
 } Results;
@@ -33,6 +36,10 @@ void results_note(Results *results, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* A note that also goes to standard error when the results are written. */
 void results_warn(Results *results, const char *format, ...) PRINTF_LIKE(2, 3);
+
+static inline bool results_show_table(const Results *results) {
+    return results->style == STYLE_TABLE || results->also_table;
+}
 
 /* Saves the rows so far, if they go to a file that a later write will replace. */
 bool results_checkpoint(const Results *results, Error *error);

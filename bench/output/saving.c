@@ -87,6 +87,12 @@ bool saving_replaces(const char *path) {
     return !is_standard_output(path) && !is_device_or_pipe(path);
 }
 
+bool saving_is_same_file(const char *path, const char *other) {
+    struct stat a, b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 bool saving_check(const char *path, Error *error) {
     if (!saving_replaces(path))
         return true;

@@ -23,5 +23,7 @@ bool saving_text(const char *path, const char *text, Error *error);
 /* False for standard output, a device or a pipe, where a second saving would follow the first. */
 bool saving_replaces(const char *path);
 
+bool saving_is_same_file(const char *path, const char *other);
+
 /* Finds out before a long run whether its results could be saved. Leaves nothing behind. */
 bool saving_check(const char *path, Error *error);

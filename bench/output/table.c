@@ -5,9 +5,13 @@
 
 #include "base/arithmetic.h"
 #include "base/units.h"
+#include "bench/output/derived.h"
 #include "bench/output/results.h"
 
 enum { COLUMN_LIMIT = 64, PAGE_WIDTH = 100, NARROWEST = 16, REASON_LIMIT = 16 };
+
+/* It lasts to the end of the enclosing block. */
+#define CELL(row, key) table_cell(row, key, &(DerivedCell){0})
 
 typedef struct {
     int count;
@@ -41,7 +45,7 @@ static int cell_width(const Value *cell) {
 static Columns choose_columns(const Value *row, const char *const *wanted) {
     Columns columns = {.is_chosen = wanted};
     for (; wanted && *wanted; wanted++)
-        if (value_find(row, *wanted))
+        if (CELL(row, *wanted))
             columns.key[columns.count++] = *wanted;
     for (const Value *cell = row->first; !wanted && cell && columns.count < COLUMN_LIMIT;
          cell = cell->next)
@@ -80,7 +84,7 @@ static void write_rows(FILE *stream, const Value *rows, const Columns *columns) 
     for (int c = 0; c < count; c++) {
         width[c] = (int)strlen(columns->key[c]);
         for (const Value *row = rows->first; row; row = row->next) {
-            const Value *cell = value_find(row, columns->key[c]);
+            const Value *cell = CELL(row, columns->key[c]);
             width[c] = max_int(width[c], cell_width(cell));
             is_text[c] = is_text[c] || (cell && cell->kind == VALUE_TEXT);
         }
@@ -91,8 +95,8 @@ static void write_rows(FILE *stream, const Value *rows, const Columns *columns) 
         write_cell(stream, columns->key[c], width[c], is_text[c], c + 1 == count);
     for (const Value *row = rows->first; row; row = row->next)
         for (int c = 0; c < count; c++)
-            write_cell(stream, cell_text(value_find(row, columns->key[c])).text, width[c],
-                       is_text[c], c + 1 == count);
+            write_cell(stream, cell_text(CELL(row, columns->key[c])).text, width[c], is_text[c],
+                       c + 1 == count);
 }
 
 static void write_sideways(FILE *stream, const Value *rows, const Columns *columns) {
@@ -104,8 +108,8 @@ static void write_sideways(FILE *stream, const Value *rows, const Columns *colum
         for (const Value *row = rows->first; row; row = row->next) {
             int width = 0;
             for (int k = 0; row->next && k < columns->count; k++)
-                width = max_int(width, cell_width(value_find(row, columns->key[k])));
-            fprintf(stream, "  %-*s", width, cell_text(value_find(row, columns->key[c])).text);
+                width = max_int(width, cell_width(CELL(row, columns->key[k])));
+            fprintf(stream, "  %-*s", width, cell_text(CELL(row, columns->key[c])).text);
         }
         fputc('\n', stream);
     }
@@ -131,11 +135,10 @@ static void write_list(FILE *stream, const Value *list, const char *owner) {
 
 /* Each list of records inside a row becomes a table of its own, named by the row's first cells. */
 static void write_details(FILE *stream, const Value *row, const Columns *columns) {
-    const Value *first = value_find(row, columns->key[0]);
+    const Value *first = CELL(row, columns->key[0]);
     Label name = cell_text(first);
     if (first->kind != VALUE_TEXT && columns->count > 1)
-        name =
-            label_format("%s at %s", cell_text(value_find(row, columns->key[1])).text, name.text);
+        name = label_format("%s at %s", cell_text(CELL(row, columns->key[1])).text, name.text);
     for (const Value *cell = row->first; cell; cell = cell->next) {
         if (cell->kind == VALUE_MATRIX && cell->matrix->headers) {
             fprintf(stream, "\n%s of %s:\n", cell->key, name.text);

@@ -103,3 +103,7 @@ const char *value_text(const Value *object, const char *key) {
     const Value *member = value_find(object, key);
     return member && member->kind == VALUE_TEXT && member->text ? member->text : "";
 }
+
+const Value *value_first(const Value *list) {
+    return list && list->kind == VALUE_LIST ? list->first : NULL;
+}

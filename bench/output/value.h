@@ -69,6 +69,7 @@ const Value *value_find(const Value *object, const char *key);
 double value_number(const Value *object, const char *key);
 const char *value_text(const Value *object, const char *key);
 double value_as_number(const Value *value);
+const Value *value_first(const Value *list);
 
 static inline bool value_is_scalar(const Value *value) {
     return value->kind < VALUE_MATRIX;

@@ -7,11 +7,11 @@ UNEVEN = FIXTURES / "uneven.conf"
 
 
 def test_a_repair_worked_by_hand():
-    """Host 1 of a ring of 6 fails. Host 2 clings to its child 3, which has turned to 4 by step 2."""
-    found = document("faults ring:6 --fail 1 --tree entropy")
+    """Host 5 of a ring of 6 fails. Host 4 clings to its child 3, which turns to 2 in step 2."""
+    found = document("faults ring:6 --fail 5 --tree entropy")
     (result,) = found["results"]
     assert [result[key] for key in ("cut_off", "blink_steps", "reparented", "energy_rise",
-                                    "settle_steps", "best_root")] == [2, 2, 2, 2, 2, "4"]
+                                    "settle_steps", "best_root")] == [2, 2, 2, 2, 2, "2"]
     assert (result["reroot_hosts"], result["unreachable"]) == (3, 0)
     sound, failed = found["context"]["damage"]
     assert (sound["diameter"], sound["bisection_upper"], sound["congestion"]) == (3, 2, 6)

@@ -8,6 +8,7 @@
 #include "collectives/stored.h"
 #include "mapping/pattern.h"
 #include "mapping/placement_file.h"
+#include "topo/entropy/trees.h"
 #include "topo/formats/format.h"
 #include "topo/formats/forwarding.h"
 #include "topo/formats/hostlist.h"

@@ -1,0 +1,192 @@
+/* compare: lines up the timed rows of two runs, and says which differences are beyond noise. */
+#include <math.h>
+#include <string.h>
+
+#include "base/statistics.h"
+#include "bench/commands/command.h"
+#include "bench/report/runs.h"
+
+#define DEFAULT_THRESHOLD 0.05
+
+static const char *const COLUMNS[] = {"size", "case", "a_us", "b_us", "ratio", "verdict", NULL};
+
+typedef struct {
+    const Stored *run;
+    const Value *row;
+    bool is_matched;
+} Timed;
+
+typedef struct {
+    Runs runs;
+    VECTOR(Timed) rows;
+    bool ranks_vary;
+} Side;
+
+static bool side_read(const char *path, Pool *pool, Side *side, Error *error) {
+    if (!runs_add(path, pool, &side->runs, error))
+        return false;
+    for (const Stored *run = side->runs.items; run < side->runs.items + side->runs.count; run++) {
+        for (const Value *row = run->rows->first; row; row = row->next) {
+            if ((!value_find(row, "median_us") && !value_find(row, "rank_mean_us")) ||
+                !(value_number(row, "size") >= 0))
+                continue;
+            if (!VECTOR_PUSH(&side->rows, error, (Timed){run, row, false}))
+                return false;
+            side->ranks_vary =
+                side->ranks_vary || fabs(value_number(row, "ranks") -
+                                         value_number(side->rows.items[0].row, "ranks")) > 0;
+        }
+    }
+    return side->rows.count > 0 || FAIL_INPUT(error,
+                                              "%s holds no timed rows; compare takes those of "
+                                              "bcast, reduce, allgather and exchange",
+                                              path);
+}
+
+static Label case_of(const Timed *timed, bool with_ranks) {
+    static const char *const keys[] = {"algo", "mapper", "communicator", "method"};
+    Label name = label_format("%s", timed->run->command);
+    if (*value_text(timed->run->context, "pattern"))
+        name = label_format("%s %s", name.text, value_text(timed->run->context, "pattern"));
+    for (int i = 0; i < COUNT_OF(keys); i++) {
+        const char *word = value_text(timed->row, keys[i]);
+        if (*word && !(strcmp(word, "identity") == 0 && *value_text(timed->row, "algo")))
+            name = label_format("%s %s", name.text, word);
+    }
+    return with_ranks && value_number(timed->row, "ranks") > 0
+               ? label_format("%s on %.0f", name.text, value_number(timed->row, "ranks"))
+               : name;
+}
+
+static Timed *find_match(const Timed *wanted, const Side *side, bool by_ranks) {
+    for (Timed *t = side->rows.items; t < side->rows.items + side->rows.count; t++)
+        if (!t->is_matched && value_number(t->row, "size") == value_number(wanted->row, "size") &&
+            !(by_ranks &&
+              fabs(value_number(t->row, "ranks") - value_number(wanted->row, "ranks")) > 0) &&
+            strcmp(case_of(t, false).text, case_of(wanted, false).text) == 0)
+            return t;
+    return NULL;
+}
+
+static void warn_of_differences(const Timed *a, const Timed *b, Results *results) {
+    static const char *const keys[] = {"source", "network"};
+    for (int i = 0; i < COUNT_OF(keys); i++) {
+        const char *first = value_text(a->run->context, keys[i]),
+                   *second = value_text(b->run->context, keys[i]);
+        if (*first && *second && strcmp(first, second) != 0)
+            results_warn(results, "The runs differ in %s: %s against %s.", keys[i], first, second);
+    }
+    const char *syncs[] = {value_text(value_find(a->run->context, "timing"), "sync"),
+                           value_text(value_find(b->run->context, "timing"), "sync")};
+    if (strcmp(*syncs[0] ? syncs[0] : "osu", *syncs[1] ? syncs[1] : "osu") != 0)
+        results_warn(results, "The runs were timed in different ways. To match another benchmark's "
+                              "log, measure with --sync osu.");
+    if (fabs(value_number(a->row, "ranks") - value_number(b->row, "ranks")) > 0)
+        results_warn(results, "The runs differ in ranks: %.0f against %.0f.",
+                     value_number(a->row, "ranks"), value_number(b->row, "ranks"));
+}
+
+/* Either may be NULL. Returns whether B is worse. */
+static bool add_row(const Timed *a, const Timed *b, bool with_ranks, double threshold,
+                    Results *results) {
+    const Value *first = a ? a->row : NULL, *second = b ? b->row : NULL;
+    bool has_medians =
+        (!a || value_find(first, "median_us")) && (!b || value_find(second, "median_us"));
+    const char *key = has_medians ? "median_us" : "rank_mean_us";
+    double times[] = {value_number(first, key), value_number(second, key)},
+           ratio = times[0] == times[1] ? 1 : times[1] / times[0];
+    bool has_intervals =
+        has_medians && !isnan(value_number(first, "ci_low_us") + value_number(second, "ci_low_us"));
+    bool is_noise =
+        has_intervals &&
+        intervals_meet(value_number(first, "ci_low_us"), value_number(first, "ci_high_us"),
+                       value_number(second, "ci_low_us"), value_number(second, "ci_high_us"));
+    const char *verdict = !b                                   ? "only in A"
+                          : value_number(second, "valid") == 0 ? "wrong data"
+                          : !a                                 ? "only in B"
+                          : isnan(ratio)                       ? "not timed"
+                          : is_noise                           ? "same"
+                          : ratio > 1 + threshold              ? "slower"
+                          : ratio < 1 / (1 + threshold)        ? "faster"
+                                                               : "same";
+    Value *row = put_object(results->rows, NULL);
+    put_size(row, "size", (int64_t)fmin(value_number(a ? first : second, "size"), 0x1p62));
+    put_text(row, "case", case_of(a ? a : b, with_ranks).text);
+    put_text(row, "figure", key);
+    put_figure(row, "a_us", times[0], isnan(times[0]) ? "that run has no such time" : NULL);
+    put_figure(row, "b_us", times[1], isnan(times[1]) ? "that run has no such time" : NULL);
+    put_figure(row, "ratio", ratio, isnan(ratio) ? "that run has no such time" : NULL);
+    put_text(row, "verdict", verdict);
+    put_bool(row, "has_intervals", has_intervals);
+    if (a && b)
+        warn_of_differences(a, b, results);
+    if (!isnan(ratio) && !has_intervals)
+        results_note(
+            results,
+            "Some rows have no confidence interval, so their noise is unknown, and only "
+            "--threshold decides.%s",
+            has_medians ? "" : " Their times are means over ranks, which is all that a log holds.");
+    return strcmp(verdict, "slower") == 0 || strcmp(verdict, "wrong data") == 0;
+}
+
+static bool line_up(const Options *options, const Side *a, const Side *b, double threshold,
+                    Results *results, Error *error) {
+    int worse = 0, matched = 0;
+    bool by_ranks = a->ranks_vary || b->ranks_vary, is_cut_short = false;
+    for (const Timed *t = a->rows.items; t < a->rows.items + a->rows.count; t++) {
+        Timed *match = find_match(t, b, by_ranks);
+        if (match)
+            match->is_matched = true;
+        matched += match != NULL;
+        worse += add_row(t, match, by_ranks, threshold, results);
+    }
+    for (const Timed *t = b->rows.items; t < b->rows.items + b->rows.count; t++) {
+        is_cut_short = is_cut_short || value_number(t->run->context, "complete") == 0;
+        if (!t->is_matched)
+            worse += add_row(NULL, t, by_ranks, threshold, results);
+    }
+    put_integer(results->context, "regressions", worse);
+    results_note(results,
+                 "ratio is B over A. A difference counts if the medians' 95%% intervals are apart, "
+                 "and it is over %g%%.",
+                 100 * threshold);
+    if (is_cut_short)
+        results_warn(results, "B was cut short.");
+    if (matched == 0)
+        return FAIL_INPUT(error, "%s and %s have no algorithm or mapper at the same size in common",
+                          options->operands[0], options->operands[1]);
+    return !options->value[FLAG_FAIL_ON_REGRESSION] || (worse == 0 && !is_cut_short) ||
+           FAIL_RUN(error, "%s regressed%s", count_label(worse, "row").text,
+                    is_cut_short ? ", and B was cut short" : "");
+}
+
+static bool run_compare(Options *options, Results *results, Error *error) {
+    if (options->operand_count != 2)
+        return FAIL_INPUT(error, "compare needs two runs, as in: %s", COMPARE_COMMAND.example);
+    Side sides[2] = {0};
+    double threshold = DEFAULT_THRESHOLD;
+    results->columns = COLUMNS;
+    results_title(results, "A: %s", options->operands[0]);
+    results_title(results, "B: %s", options->operands[1]);
+    put_text(results->context, "a", options->operands[0]);
+    put_text(results->context, "b", options->operands[1]);
+    bool ok = option_percent(options, FLAG_THRESHOLD, &threshold, error) &&
+              side_read(options->operands[0], &options->pool, &sides[0], error) &&
+              side_read(options->operands[1], &options->pool, &sides[1], error) &&
+              line_up(options, &sides[0], &sides[1], threshold, results, error);
+    for (int i = 0; i < 2; i++) {
+        free(sides[i].runs.items);
+        free(sides[i].rows.items);
+    }
+    return ok;
+}
+
+const Command COMPARE_COMMAND = {
+    .name = "compare",
+    .usage = "A B [FLAGS]",
+    .summary = "Line up two runs, or OSU or IMB logs, and say which differences are beyond noise",
+    .example = "topocast compare before.json after.json --fail-on-regression",
+    .flags = (const Flag[]){FLAG_THRESHOLD, FLAG_FAIL_ON_REGRESSION, OUTPUT_FLAGS},
+    .operands = OPERANDS_SOME,
+    .run = run_compare,
+};

@@ -1,0 +1,42 @@
+/* report: results as one page of pictures. */
+#include <string.h>
+
+#include "bench/commands/command.h"
+#include "bench/output/saving.h"
+#include "bench/report/page.h"
+
+static bool run_report(Options *options, Results *results, Error *error) {
+    results->is_written = true;
+    const char *path = results->path ? results->path : "report.html";
+    Runs runs = {0};
+    Saving saving;
+    bool ok = (options->operand_count > 0 ||
+               FAIL_INPUT(error, "report needs results, as in: %s", REPORT_COMMAND.example)) &&
+              (results->style == STYLE_TABLE ||
+               FAIL_INPUT(error, "--output: a report is HTML, and would replace %s", path));
+    for (int i = 0; ok && i < options->operand_count; i++)
+        ok = runs_add(options->operands[i], &options->pool, &runs, error);
+    for (int64_t i = 0; ok && i < runs.count; i++)
+        ok = !saving_is_same_file(path, runs.items[i].path) ||
+             FAIL_INPUT(error, "--output would replace %s, which the report is of", path);
+    if (ok && (ok = saving_begin(path, &saving, error))) {
+        if ((ok = page_write(saving.stream, &runs, &options->pool, error)))
+            ok = saving_finish(&saving, error);
+        else
+            saving_cancel(&saving);
+    }
+    if (ok && !results->path)
+        fprintf(stderr, "topocast: wrote %s\n", path);
+    free(runs.items);
+    return ok;
+}
+
+const Command REPORT_COMMAND = {
+    .name = "report",
+    .usage = "RESULTS... [-o FILE]",
+    .summary = "Draw JSON results, jobs' folders, and OSU or IMB logs as one HTML page",
+    .example = "topocast report topocast-1234 osu.log -o report.html",
+    .flags = (const Flag[]){FLAG_OUTPUT, FLAG_HELP, FLAG_END},
+    .operands = OPERANDS_SOME,
+    .run = run_report,
+};

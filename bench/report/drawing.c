@@ -1,0 +1,194 @@
+#include "bench/report/drawing.h"
+
+#include <math.h>
+
+#include "topo/bisection.h"
+#include "topo/route.h"
+
+enum { ROUTE_LIMIT = 2048, STEP_LIMIT = 8192, CUT_HOST_LIMIT = 20000 };
+
+typedef struct {
+    int first, members;
+    bool sides[2];
+} Spot;
+
+static double rounded(double number) {
+    return number == 0 ? 0 : strtod(label_format("%.4g", number).text, NULL);
+}
+
+static void put_spots(Value *entry, const Drawing *drawing, const bool *inside, Spot *spots) {
+    const Network *network = drawing->network;
+    const Layout *layout = &drawing->layout;
+    for (int node = network->graph.vertices - 1; node >= 0; node--) {
+        Spot *spot = &spots[layout->spot_of[node]];
+        spot->first = node;
+        spot->members++;
+        spot->sides[inside && inside[node]] = true;
+    }
+    Value *list = put_list(entry, "nodes");
+    for (const Spot *spot = spots; spot < spots + layout->spots; spot++) {
+        bool is_host = spot->first < network->hosts;
+        Value *node = put_object(list, NULL);
+        put_text(node, "name", network_node_name(network, spot->first).text);
+        put_text(node, "kind",
+                 spot->members == 1 && network_has_failed(network, spot->first) ? "failed"
+                 : is_host                                                      ? "host"
+                                                                                : "switch");
+        put_integer(node, "count", spot->members);
+        put_real(node, "x", rounded(layout->at[spot - spots].x));
+        put_real(node, "y", rounded(layout->at[spot - spots].y));
+        if (inside && spot->sides[0] != spot->sides[1])
+            put_integer(node, "side", spot->sides[1]);
+    }
+}
+
+/* The direction between spots that shows a direction of the network, or -1 if it is inside one. */
+static int line_of(const Drawing *drawing, int direction) {
+    const Graph *graph = &drawing->network->graph;
+    int from = drawing->layout.spot_of[direction_tail(graph, direction)],
+        to = drawing->layout.spot_of[direction_head(graph, direction)];
+    return from == to ? -1 : graph_direction(&drawing->spots, from, to);
+}
+
+static bool put_lines(Value *entry, Drawing *drawing, const bool *inside, Error *error) {
+    const Graph *graph = &drawing->network->graph;
+    EdgeVector edges = {0};
+    bool ok = true;
+    for (const Edge *e = graph->edges; ok && e < graph->edges + graph->edge_count; e++) {
+        Edge line = {drawing->layout.spot_of[e->from], drawing->layout.spot_of[e->to], 1};
+        ok = line.from == line.to || VECTOR_PUSH(&edges, error, line);
+    }
+    ok = ok && graph_create_merged(drawing->layout.spots, edges.items, edges.count, &drawing->spots,
+                                   error);
+    free(edges.items);
+    int *cut = ok ? POOL_ARRAY(&drawing->layout.pool, int, drawing->spots.edge_count) : NULL;
+    if (!ok || !pool_ready(&drawing->layout.pool, error))
+        return false;
+    for (int e = 0; inside && e < graph->edge_count; e++)
+        if (inside[graph->edges[e].from] != inside[graph->edges[e].to] &&
+            line_of(drawing, 2 * e) >= 0)
+            cut[line_of(drawing, 2 * e) / 2]++;
+    Value *list = put_list(entry, "links");
+    for (int e = 0; e < drawing->spots.edge_count; e++) {
+        Value *line = put_list(list, NULL);
+        put_integer(line, NULL, drawing->spots.edges[e].from);
+        put_integer(line, NULL, drawing->spots.edges[e].to);
+        put_integer(line, NULL, llround(drawing->spots.edges[e].weight));
+        put_integer(line, NULL, cut[e]);
+    }
+    return true;
+}
+
+static bool is_wanted(const Results *results) {
+    return results->is_writer && (results->style == STYLE_JSON || results->svg_path);
+}
+
+bool drawing_open(Results *results, const Network *network, const bool *inside, Drawing *drawing,
+                  Error *error) {
+    *drawing = (Drawing){.network = network};
+    if (!is_wanted(results))
+        return true;
+    if (!layout_create(network, &drawing->layout, error))
+        return false;
+    Spot *spots = POOL_ARRAY(&drawing->layout.pool, Spot, drawing->layout.spots);
+    if (!pool_ready(&drawing->layout.pool, error))
+        return false;
+    if (!results->drawings)
+        results->drawings = put_list(results->context, "drawings");
+    Value *entry = put_object(results->drawings, NULL);
+    put_text(entry, "network", network->name.text);
+    put_bool(entry, "by_level", drawing->layout.by_level);
+    put_spots(entry, drawing, inside, spots);
+    bool ok = put_lines(entry, drawing, inside, error);
+    drawing->pictures = put_list(entry, "pictures");
+    return ok;
+}
+
+bool drawing_open_for(Results *results, const Job *job, Drawing *drawing, Error *error) {
+    Cut cut = {.weight = INFINITY};
+    *drawing = (Drawing){0};
+    bool ok = (!is_wanted(results) || job->network->hosts > CUT_HOST_LIMIT ||
+               network_bisect(job->network, job->slots, 0, &cut, error)) &&
+              drawing_open(results, job->network, isfinite(cut.weight) ? cut.inside : NULL, drawing,
+                           error);
+    cut_free(&cut);
+    return ok;
+}
+
+void drawing_close(Drawing *drawing) {
+    graph_free(&drawing->spots);
+    layout_free(&drawing->layout);
+}
+
+Value *drawing_add(const Drawing *drawing, const char *label, const char *source,
+                   const double *traffic, double unit) {
+    Value *picture = put_object(drawing->pictures, NULL);
+    double *most =
+        picture ? POOL_ARRAY(picture->pool, double, 2 * drawing->spots.edge_count) : NULL;
+    if (!most)
+        return NULL;
+    for (int d = 0; d < network_directions(drawing->network); d++) {
+        int line = traffic[d] > 0 ? line_of(drawing, d) : -1;
+        if (line >= 0)
+            most[line] =
+                fmax(most[line], traffic[d] / unit / direction_weight(&drawing->network->graph, d));
+    }
+    put_text(picture, "label", label);
+    put_text(picture, "source", source);
+    Value *loads = put_list(picture, "loads");
+    for (int line = 0; line < 2 * drawing->spots.edge_count; line++)
+        put_real(loads, NULL, rounded(most[line]));
+    return picture;
+}
+
+/* `pairs` are of ranks, sorted and without repeats. */
+static bool put_routes(const Drawing *drawing, Value *picture, const Job *job, const int *placement,
+                       const EdgeVector *pairs, Error *error) {
+    Router router;
+    if (!router_create(drawing->network, &router, error))
+        return false;
+    Value *routes = put_list(picture, "routes");
+    for (const Edge *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
+        Value *route = put_list(routes, NULL);
+        put_integer(route, NULL, job->launched_as[pair->from]);
+        put_integer(route, NULL, job->launched_as[pair->to]);
+        put_integer(route, NULL, drawing->layout.spot_of[placement[pair->from]]);
+        put_integer(route, NULL, drawing->layout.spot_of[placement[pair->to]]);
+        for (int hop = 0, hops = router_path(&router, placement[pair->from], placement[pair->to]);
+             hop < hops; hop++)
+            if (line_of(drawing, router.path[hop]) >= 0)
+                put_integer(route, NULL, line_of(drawing, router.path[hop]));
+    }
+    router_free(&router);
+    return true;
+}
+
+bool drawing_add_schedule(const Drawing *drawing, Value *picture, const Job *job,
+                          const int *placement, const Schedule *schedule, Error *error) {
+    const Transfer *transfers = schedule->transfers.items;
+    if (!picture || schedule->transfers.count > STEP_LIMIT)
+        return true;
+    EdgeVector pairs = {0};
+    bool ok = true;
+    for (int i = 0; ok && i < schedule->transfers.count; i++)
+        ok = VECTOR_PUSH(&pairs, error, (Edge){transfers[i].from, transfers[i].to, 1});
+    edges_simplify(&pairs, true, MERGE_SUM);
+    if (ok && pairs.count <= ROUTE_LIMIT) {
+        ok = put_routes(drawing, picture, job, placement, &pairs, error);
+        Value *rounds = put_list(picture, "rounds"), *round = NULL;
+        for (int i = 0; i < schedule->transfers.count; i++) {
+            if (i == 0 || transfers[i].round != transfers[i - 1].round)
+                round = put_list(rounds, NULL);
+            put_integer(round, NULL,
+                        edges_find(&pairs, transfers[i].from, transfers[i].to) - pairs.items);
+        }
+    }
+    free(pairs.items);
+    return ok;
+}
+
+bool drawing_add_pattern(const Drawing *drawing, Value *picture, const Job *job,
+                         const int *placement, const Pattern *pattern, Error *error) {
+    return !picture || pattern->arcs.count > ROUTE_LIMIT ||
+           put_routes(drawing, picture, job, placement, &pattern->arcs, error);
+}

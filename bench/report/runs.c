@@ -1,0 +1,38 @@
+#include "bench/report/runs.h"
+
+#include <string.h>
+
+#include "base/folder.h"
+#include "bench/report/logs.h"
+
+static bool ends_with(const char *path, const char *ending) {
+    return strlen(path) >= strlen(ending) &&
+           strcmp(path + strlen(path) - strlen(ending), ending) == 0;
+}
+
+/* A file that is only met in a folder may be anything, and is passed over unless it claims to be a
+ * run. */
+static bool add_file(const char *path, bool is_named, Pool *pool, Runs *runs, Error *error) {
+    Text text;
+    Stored stored;
+    bool is_meant = is_named || ends_with(path, ".json"), ok = text_read(path, &text, error);
+    if (ok && log_recognise(&text) && !ends_with(path, ".html"))
+        ok = log_parse(&text, pool, &stored, error) && VECTOR_PUSH(runs, error, stored);
+    else if (ok && is_meant)
+        ok = stored_results_parse(&text, pool, &stored, error) && VECTOR_PUSH(runs, error, stored);
+    text_free(&text);
+    return ok || (!is_meant && error->kind != ERROR_RUN);
+}
+
+bool runs_add(const char *path, Pool *pool, Runs *runs, Error *error) {
+    if (!is_folder(path))
+        return add_file(path, true, pool, runs, error);
+    PathList paths = {0};
+    int64_t before = runs->count;
+    bool ok = folder_list(path, &paths, pool, error);
+    for (int64_t i = 0; ok && i < paths.count; i++)
+        ok = add_file(paths.items[i], false, pool, runs, error);
+    free(paths.items);
+    return ok &&
+           (runs->count > before || FAIL_INPUT(error, "%s: this folder holds no results", path));
+}

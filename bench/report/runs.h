@@ -1,0 +1,9 @@
+/* The runs that a user names: our own results, other benchmarks' logs, or folders of either. */
+#pragma once
+
+#include "bench/output/reading.h"
+
+typedef VECTOR(Stored) Runs;
+
+/* Of a folder, this takes the .json files and any logs. The values live in the pool. */
+bool runs_add(const char *path, Pool *pool, Runs *runs, Error *error);
