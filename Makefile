@@ -1,6 +1,7 @@
-# make             build $(BUILD)/topocast; never installs anything
+# make             build the program and the libraries in $(BUILD); never installs anything
 # make demo        install what is missing, build, and show it working
 # make test        the same, then run every test
+# make install     into PREFIX, under DESTDIR; also uninstall and dist
 # make lint        formatting, linters and type checks
 # make benchmark   the speed figures of docs/performance.md
 #
@@ -17,7 +18,8 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion 
 LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -I. $(LIBRARY_CFLAGS) \
            -DTOPOCAST_MPIEXEC='"$(MPI_LAUNCHER)"' -DTOPOCAST_CFLAGS='"$(CFLAGS)"'
 # One set of objects serves the program and the shared libraries, which export only what they mark.
-FLAGS = $(LANGUAGE) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -pthread -fPIC -fvisibility=hidden
+FLAGS = $(LANGUAGE) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -pthread \
+        -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections
 COMPILE = $(MPI_COMPILER) $(FLAGS)
 LIBRARIES = $(LDFLAGS) $(LIBRARY_LDLIBS) -lm -ldl
 
@@ -31,10 +33,21 @@ EMBEDDED := $(sort $(wildcard jobs/* bench/report/page/*))
 MPI_SOURCES := $(wildcard runtime/*.c) $(filter-out bench/shim/%,$(call sources,bench))
 COMMON_OBJECTS := $(ANALYSIS_OBJECTS) $(BUILD)/objects/embedded-files.o
 
+VERSION := $(shell sed -n 's/.*TOPOCAST_VERSION "\(.*\)"/\1/p' base/version.h)
+SONAME := libtopocast.so.0
+COMPANIONS = $(BUILD)/libtopocast-guest.so $(if $(SIMGRID_LDLIBS),$(BUILD)/topocast-simulated)
+
+# A library keeps only the code that it uses, and so needs fewer others than the program does.
+LIBRARY_OBJECTS := $(ANALYSIS_OBJECTS) $(filter-out %/topocast.o $(BUILD)/objects/runtime/preload/%,$(call objects,runtime))
+LINK_LIBRARY = $(COMPILE) -shared -o $@ $^ $(LIBRARY_LDFLAGS) $(LIBRARIES)
+ifeq ($(shell uname),Linux)
+LIBRARY_LDFLAGS = -Wl,-soname,$(@F),--gc-sections,--as-needed,--no-undefined,--exclude-libs,ALL
+endif
+
 .PHONY: all demo clean
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/topocast $(BUILD)/libtopocast-guest.so
+all: $(BUILD)/topocast $(BUILD)/libtopocast.so $(BUILD)/libtopocast-preload.so
 
 # The program exports the few functions by which it stops MPI from spinning (bench/measure/idle.c).
 $(BUILD)/topocast: $(COMMON_OBJECTS) $(MPI_SOURCES:%.c=$(BUILD)/objects/%.o)
@@ -50,6 +63,17 @@ $(BUILD)/objects/embedded-files.o: $(EMBEDDED) scripts/embed.sh $(BUILD)/config.
 	@mkdir -p $(@D)
 	@scripts/embed.sh $(EMBEDDED) >$(@:.o=.c)
 	@$(COMPILE) -c -o $@ $(@:.o=.c)
+
+$(BUILD)/$(SONAME): $(LIBRARY_OBJECTS) $(BUILD)/objects/runtime/library/topocast.o
+	@echo "LINK $@"
+	@$(LINK_LIBRARY)
+
+$(BUILD)/libtopocast.so: $(BUILD)/$(SONAME)
+	@ln -sf $(SONAME) $@
+
+$(BUILD)/libtopocast-preload.so: $(LIBRARY_OBJECTS) $(call objects,runtime/preload)
+	@echo "LINK $@"
+	@$(LINK_LIBRARY)
 
 $(BUILD)/libtopocast-guest.so: $(call objects,bench/shim) $(BUILD)/objects/bench/measure/idle.o
 	@echo "LINK $@"
@@ -75,16 +99,16 @@ $(BUILD)/objects/simulated/simgrid.o: bench/cluster/simgrid.cpp bench/cluster/si
 demo:
 	@scripts/install-packages.sh build optional
 	@$(SUBMAKE) all
-	@scripts/demo.sh $(BUILD)
+	@scripts/demo.sh $(BUILD)/topocast $(BUILD)/demo
 
 clean:
 	rm -rf $(BUILD)
 
-include tests/tests.mk
+include tests/tests.mk packaging/install.mk
 
 # Goals that install first leave the search for MPI to the make that they start afterwards.
 # The search is made again when a choice changes, or packages have come or gone.
-ifneq ($(filter-out $(INSTALLING_GOALS) demo clean,$(or $(MAKECMDGOALS),all)),)
+ifneq ($(filter-out $(INSTALLING_GOALS) demo clean dist uninstall,$(or $(MAKECMDGOALS),all)),)
 LIBRARY_FOLDERS := HWLOC_DIR METIS_DIR SCOTCH_DIR YAML_DIR CGRAPH_DIR JANSSON_DIR PAPI_DIR GMP_DIR \
                    NAUTY_DIR SIMGRID_DIR
 export MPICC MPIEXEC CXX WITHOUT $(LIBRARY_FOLDERS)
@@ -96,6 +120,6 @@ $(BUILD)/config.mk: $(BUILD)/choices scripts/configure.sh scripts/find-mpi.sh $(
 	@scripts/configure.sh >$@
 
 include $(BUILD)/config.mk
-all: $(if $(SIMGRID_LDLIBS),$(BUILD)/topocast-simulated)
+all: $(COMPANIONS)
 -include $(shell find $(BUILD)/objects -name "*.d" 2>/dev/null)
 endif

@@ -153,3 +153,10 @@ Label duration_label(double seconds) {
     return seconds < 6000 ? label_format("%.0f min", seconds / 60)
                           : label_format("%.1f h", seconds / 3600);
 }
+
+bool check_format(const char *what, int64_t format, int newest, Error *error) {
+    return format <= newest ||
+           FAIL_INPUT(error,
+                      "%s is in format %lld, and this topocast reads up to %d; use a newer one",
+                      what, (long long)format, newest);
+}

@@ -30,6 +30,9 @@ bool parse_rate(const char *text, double *bits_per_second, Error *error);
 /* 2us, 1.5ms, 10s or 5min. */
 bool parse_duration(const char *text, double *seconds, Error *error);
 
+/* Refuses a file of a later format than the newest that we know. `what` names it. */
+bool check_format(const char *what, int64_t format, int newest, Error *error);
+
 /* The shortest exact spelling that parse_size reads back: 4K, 1M, 1000. */
 Label size_label(int64_t size);
 Label rate_label(double bits_per_second);

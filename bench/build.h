@@ -1,9 +1,8 @@
 /* What this build is made of, and where its other files are. */
 #pragma once
 
+#include "base/version.h"
 #include "bench/output/value.h"
-
-#define TOPOCAST_VERSION "0.1.0"
 
 typedef struct {
     const char *name, *package, *use;

@@ -127,11 +127,21 @@ const FlagInfo FLAGS[FLAG_COUNT] = {
     [FLAG_THRESHOLD] = {"threshold", "PERCENT", "the least difference that matters (default 5%)"},
     [FLAG_FAIL_ON_REGRESSION] = {"fail-on-regression", NULL,
                                  "exit with 1 if B is slower, wrong or cut short"},
+    [FLAG_FOR] = {"for", "topocast|mpich|openmpi",
+                  "the preload layer's tuning file, or a library's own rules"},
+    [FLAG_SAVE_RULES] = {"output", "FILE", "save the rules, and print how they came about"},
+    [FLAG_BASE] = {"base", "FILE",
+                   "the MPICH library to take the other defaults from (default: ours)"},
     [FLAG_TABLE] = {"table", NULL, "print the table too, when the rows go to a file"},
     [FLAG_FORMAT] = {"format", "table|csv|json", "how to print the rows"},
     [FLAG_OUTPUT] = {"output", "FILE", "save the rows, whole or not at all"},
     [FLAG_HELP] = {"help", NULL, "show this"},
 };
+
+Label flag_label(Flag flag) {
+    return label_format("--%s%s%s", FLAGS[flag].name, FLAGS[flag].argument ? " " : "",
+                        FLAGS[flag].argument ? FLAGS[flag].argument : "");
+}
 
 static bool is_named(Flag flag, const char *name, size_t length) {
     return strlen(FLAGS[flag].name) == length && strncmp(FLAGS[flag].name, name, length) == 0;

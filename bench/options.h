@@ -99,6 +99,9 @@ typedef enum {
     FLAG_SVG,
     FLAG_THRESHOLD,
     FLAG_FAIL_ON_REGRESSION,
+    FLAG_FOR,
+    FLAG_SAVE_RULES,
+    FLAG_BASE,
     FLAG_TABLE,
     FLAG_FORMAT,
 
@@ -114,6 +117,9 @@ typedef struct {
 } FlagInfo;
 
 extern const FlagInfo FLAGS[FLAG_COUNT];
+
+/* "--name ARGUMENT". */
+Label flag_label(Flag flag);
 
 typedef struct {
     const char *command;

@@ -2,11 +2,12 @@
 
 #include <string.h>
 
+#include "base/saving.h"
 #include "bench/build.h"
 #include "bench/cluster/emulated.h"
 #include "bench/commands/command.h"
+#include "bench/commands/manual.h"
 #include "bench/measure/launch.h"
-#include "bench/output/saving.h"
 #include "bench/report/svg.h"
 #include "runtime/agree.h"
 
@@ -83,7 +84,12 @@ int program_run(char **words) {
     bool speaks = launcher_rank() == 0;
     if (strcmp(name, "--version") == 0) {
         if (speaks)
-            printf("topocast %s\n%s\n", TOPOCAST_VERSION, build_mpi_library().text);
+            printf("topocast %s\nMPI: %s\nlauncher: %s\n", TOPOCAST_VERSION,
+                   build_mpi_library().text, launcher_program());
+        return 0;
+    }
+    if (strcmp(name, "--manual") == 0) {
+        manual_write(stdout);
         return 0;
     }
     bool help = strcmp(name, "help") == 0 || strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;

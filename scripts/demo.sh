@@ -1,9 +1,8 @@
 #!/bin/sh
-# demo.sh BUILD: compares the broadcasts, shows a torus congesting a ring, and draws both.
+# demo.sh [PROGRAM [FOLDER]]: compares the broadcasts, shows a torus congesting a ring, and draws both.
 set -eu
-topocast=$1/topocast
-folder=$1/demo
-launcher=$(sed -n 's/^MPI_LAUNCHER := //p' "$1/config.mk")
+topocast=${1:-topocast}
+folder=${2:-topocast-demo}
 
 show() {
     printf '\n$ %s\n\n' "$*"
@@ -16,6 +15,7 @@ if refusal=$("$topocast" emulate --network ring:2 -- bcast --algo mpi --sizes 8 
 else
     echo "$refusal"
     echo "Running on local ranks instead: the loads are a ring's, but the times are this machine's."
+    launcher=$("$topocast" --version | sed -n 's/^launcher: //p')
     export OMPI_MCA_rmaps_base_oversubscribe=1
     measure() { show "$launcher" -n 16 "$topocast" "$@" --network ring:16; }
 fi

@@ -12,7 +12,9 @@ UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/objects/sanitized/%.o,$(UNIT_SOURCES))
 C_SOURCES := $(call sources,$(ANALYSIS_FOLDERS) runtime bench tests scripts)
 C_HEADERS := $(wildcard */*.h */*/*.h)
 FORMATTED := $(C_SOURCES) $(C_HEADERS) bench/cluster/simgrid.cpp
-SHELL_SCRIPTS := .ci/run $(wildcard scripts/*.sh tests/*/*.sh jobs/*)
+SHELL_SCRIPTS := .ci/run $(wildcard scripts/*.sh tests/*/*.sh jobs/* packaging/*.bash)
+
+APPS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/apps/*.c))
 
 # Debian's packages are for Debian's Python, which need not be the first on the PATH.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
@@ -28,7 +30,7 @@ test-slurm:
 	@$(MAKE) --no-print-directory test TESTS=tests/jobs
 
 test-programs: run-programs $(BUILD)/unit-tests
-run-programs: all $(BUILD)/corrupt.so $(BUILD)/skew.so
+run-programs: all $(BUILD)/corrupt.so $(BUILD)/skew.so $(APPS)
 
 # One more build shows two things: that another MPI will do, and that no optional library is needed.
 open-mpi:
@@ -46,6 +48,13 @@ $(BUILD)/objects/sanitized/%.o: %.c $(BUILD)/config.mk
 
 $(BUILD)/%.so: tests/support/%.c $(BUILD)/config.mk
 	@$(COMPILE) -shared -fvisibility=default -o $@ $< -lm
+
+# Ordinary MPI programs. Only the one that tries the library knows of topocast.
+$(BUILD)/apps/library: $(BUILD)/libtopocast.so
+$(BUILD)/apps/library: APP_LDLIBS = -L$(BUILD) -Wl,-rpath,$(abspath $(BUILD)) -ltopocast
+$(BUILD)/apps/%: tests/apps/%.c $(BUILD)/config.mk
+	@mkdir -p $(@D)
+	@$(COMPILE) -o $@ $< $(APP_LDLIBS)
 
 test-samples:
 	$(if $(SAMPLES),,$(error give the folder of public samples as SAMPLES=FOLDER))
@@ -67,8 +76,8 @@ $(BUILD)/fuzzer: $(FUZZ_SOURCES) $(C_HEADERS) $(BUILD)/config.mk
 
 benchmark:
 	@scripts/install-packages.sh build optional benchmark
-	@$(SUBMAKE) all $(BUILD)/rank-part
-	@$(WITH_BUILD) TOPOCAST_SAMPLES=$(SAMPLES) $(PYTHON) tests/benchmark/run.py $(ONLY)
+	@$(SUBMAKE) all $(BUILD)/rank-part $(APPS)
+	@$(WITH_BUILD) TOPOCAST_SAMPLES=$(SAMPLES) OSU_BCAST=$(OSU_BCAST) $(PYTHON) tests/benchmark/run.py $(ONLY)
 
 $(BUILD)/rank-part: $(call objects,$(ANALYSIS_FOLDERS) tests/benchmark)
 	@$(COMPILE) -o $@ $^ $(LIBRARIES)
@@ -81,8 +90,8 @@ lint:
 	@clang-format --dry-run -Werror $(FORMATTED)
 	shellcheck $(SHELL_SCRIPTS)
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix bench/report/page
-	$(PYTHON) -m flake8 --max-line-length 100 tests
-	$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy tests/benchmark
+	$(PYTHON) -m flake8 --max-line-length 100 tests packaging
+	$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy tests/benchmark packaging/spack
 	@$(SUBMAKE) tidy
 
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(C_SOURCES))

@@ -81,6 +81,10 @@ void describe_task(Results *results, const Job *job, const Task *task) {
     put_real(model, "link_rate", 8 * task->model.bandwidth);
     put_real(model, "latency_us", 1e6 * task->model.latency);
     put_integer(model, "window", task->model.window);
+    put_integer(model, "burst", task->model.burst);
+    put_integer(results->context, "radix", task->radix);
+    put_figure(results->context, "segment", (double)task->segment,
+               task->segment ? NULL : "the cost model chooses it");
 }
 
 bool plan_create(const Algorithm *algorithm, const Task *task, const Limits *limits, Plan *plan,

@@ -2,15 +2,29 @@
 
 #include <string.h>
 
-static const Command *const COMMANDS[] = {
-    &TOPO_COMMAND,     &PLAN_COMMAND,    &MAP_COMMAND,       &ENTROPY_COMMAND,  &FAULTS_COMMAND,
-    &BCAST_COMMAND,    &REDUCE_COMMAND,  &ALLGATHER_COMMAND, &EXCHANGE_COMMAND, &PROBE_COMMAND,
-    &COUNTERS_COMMAND, &EMULATE_COMMAND, &SIMULATE_COMMAND,  &JOB_COMMAND,      &REPORT_COMMAND,
-    &COMPARE_COMMAND,  &DOCTOR_COMMAND};
+const Command *const COMMANDS[] = {&TOPO_COMMAND,
+                                   &PLAN_COMMAND,
+                                   &MAP_COMMAND,
+                                   &ENTROPY_COMMAND,
+                                   &FAULTS_COMMAND,
+                                   &BCAST_COMMAND,
+                                   &REDUCE_COMMAND,
+                                   &ALLGATHER_COMMAND,
+                                   &EXCHANGE_COMMAND,
+                                   &PROBE_COMMAND,
+                                   &EMULATE_COMMAND,
+                                   &SIMULATE_COMMAND,
+                                   &JOB_COMMAND,
+                                   &DOCTOR_COMMAND,
+                                   &COUNTERS_COMMAND,
+                                   &REPORT_COMMAND,
+                                   &COMPARE_COMMAND,
+                                   &TUNE_COMMAND,
+                                   NULL};
 
 const Command *command_find(const char *name, Error *error) {
     Label known = {""};
-    for (int i = 0; i < COUNT_OF(COMMANDS); i++) {
+    for (int i = 0; COMMANDS[i]; i++) {
         if (strcmp(name, COMMANDS[i]->name) == 0)
             return COMMANDS[i];
         label_list(&known, COMMANDS[i]->name);
@@ -43,7 +57,7 @@ void command_help(FILE *stream, const Command *command) {
               "that\n"
               "from the best possible?\n\nUsage: topocast COMMAND [FLAGS]\n\n",
               stream);
-        for (int i = 0; i < COUNT_OF(COMMANDS); i++)
+        for (int i = 0; COMMANDS[i]; i++)
             fprintf(stream, "  %-10s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
         fputs("\n'topocast COMMAND --help' gives a command's flags. Measuring commands run under "
               "mpiexec, srun\n"
@@ -54,12 +68,8 @@ void command_help(FILE *stream, const Command *command) {
     }
     fprintf(stream, "Usage: topocast %s %s\n\n%s.\n\n", command->name, command->usage,
             command->summary);
-    for (const Flag *flag = command->flags; *flag; flag++) {
-        const FlagInfo *info = &FLAGS[*flag];
-        help_entry(stream,
-                   label_format("--%s %s", info->name, info->argument ? info->argument : "").text,
-                   info->help);
-    }
+    for (const Flag *flag = command->flags; *flag; flag++)
+        help_entry(stream, flag_label(*flag).text, FLAGS[*flag].help);
     if (command->more_help)
         command->more_help(stream);
     fprintf(stream, "\nExample: %s\n", command->example);

@@ -173,6 +173,8 @@ static bool run_compare(Options *options, Results *results, Error *error) {
     bool ok = option_percent(options, FLAG_THRESHOLD, &threshold, error) &&
               side_read(options->operands[0], &options->pool, &sides[0], error) &&
               side_read(options->operands[1], &options->pool, &sides[1], error) &&
+              runs_spare(&sides[0].runs, results->path, error) &&
+              runs_spare(&sides[1].runs, results->path, error) &&
               line_up(options, &sides[0], &sides[1], threshold, results, error);
     for (int i = 0; i < 2; i++) {
         free(sides[i].runs.items);

@@ -5,12 +5,12 @@
 #include <unistd.h>
 
 #include "base/quoting.h"
+#include "base/saving.h"
 #include "base/text.h"
 #include "bench/build.h"
 #include "bench/cluster/child.h"
 #include "bench/commands/command.h"
 #include "bench/embedded.h"
-#include "bench/output/saving.h"
 
 /* In a script of jobs/, the lines that find and read the other two files lie between these. */
 #define PREAMBLE_START "\n# Slurm runs a copy"

@@ -1,10 +1,10 @@
 /* map: places a pattern on a network, and gives its congestion beside the bounds. No MPI. */
 
+#include "base/saving.h"
 #include "bench/commands/command.h"
 #include "bench/commands/explain.h"
 #include "bench/commands/scoring.h"
 #include "bench/networks.h"
-#include "bench/output/saving.h"
 #include "mapping/placement_file.h"
 
 static const char *const COLUMNS[] = {
@@ -37,10 +37,8 @@ static bool save_placement(const char *path, PlacementFormat format, const Job *
     Saving saving;
     if (!saving_begin(path, &saving, error))
         return false;
-    if (placement_write(saving.stream, format, job, placement, error))
-        return saving_finish(&saving, error);
-    saving_cancel(&saving);
-    return false;
+    return saving_conclude(&saving, placement_write(saving.stream, format, job, placement, error),
+                           error);
 }
 
 static bool run_mappers(const Options *options, const WordList *mappers, const MappingTask *task,

@@ -35,12 +35,12 @@ bool pattern_of_algorithm(const Algorithm *algorithm, const Task *task, Pattern 
 /* The ranks have no hosts yet, so an algorithm that follows the network sees them on a line. */
 static bool open_broadcast_pattern(const char *source, Pattern *pattern, Error *error) {
     const char *name = source + strlen(BROADCAST_PREFIX), *colon = strchr(name, ':');
-    const Algorithm *algorithm = algorithms_of(OPERATION_BCAST);
-    while (colon && algorithm->name &&
-           !(starts_with(name, algorithm->name) && name + strlen(algorithm->name) == colon))
-        algorithm++;
+    const Algorithm *algorithm =
+        colon
+            ? algorithm_find(OPERATION_BCAST, label_format("%.*s", (int)(colon - name), name).text)
+            : NULL;
     int ranks;
-    if (!colon || !algorithm->build || !parse_int(colon + 1, 1, RANK_LIMIT, &ranks, error))
+    if (!algorithm || !algorithm->build || !parse_int(colon + 1, 1, RANK_LIMIT, &ranks, error))
         return FAIL_INPUT(
             error, "'%s' is not of the form bcast:ALGORITHM:P, as in bcast:binomial:16", source);
     Network line;

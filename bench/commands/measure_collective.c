@@ -11,8 +11,8 @@
 #include "bench/measure/collective.h"
 #include "bench/measure/context.h"
 #include "bench/measure/sweep.h"
-#include "collectives/choice.h"
 #include "runtime/agree.h"
+#include "runtime/prepared.h"
 
 static const char *const COLUMNS[] = {"size",        "algo",   MARK_COLUMN, "median_us",
                                       SPREAD_COLUMN, "vs_mpi", "routed",    "counted",
@@ -61,20 +61,6 @@ static bool share_schedule(Run *run, Selected *selected, Options *options, Error
     return ok && agree(comm, *stored || FAIL_RUN(error, "out of memory"), error);
 }
 
-static bool resolve(const Run *run, const Algorithm *asked, const Algorithm **running,
-                    Error *error) {
-    *running = asked;
-    if (asked->kind != ALGORITHM_AUTO)
-        return true;
-    int chosen = 0;
-    if (!agree(run->session->comm,
-               run->session->rank > 0 || choose_algorithm(&run->task, &chosen, error), error))
-        return false;
-    MPI_Bcast(&chosen, 1, MPI_INT, 0, run->session->comm);
-    *running = &algorithms_of(run->task.operation)[chosen];
-    return true;
-}
-
 static bool applies(const Run *run, const Algorithm *algorithm, Error *error) {
     Schedule part;
     bool ok = algorithm_schedule(algorithm, &run->task, run->session->rank, &part, error);
@@ -120,7 +106,7 @@ static bool add_trial(Run *run, const Selected *selected, const char *mapper, Ba
     Entry *entry = &run->entries[batch->count];
     Seating *seating = &entry->seating;
     *entry = (Entry){.asked = &selected->algorithm, .mapper = mapper};
-    if (!resolve(run, entry->asked, &entry->running, error))
+    if (!algorithm_resolve(entry->asked, &run->task, session->comm, &entry->running, error))
         return false;
     if (entry->running->kind == ALGORITHM_LIBRARY) { /* it has no tree to place */
         if (mapper != run->mappers.word[0])
@@ -135,11 +121,10 @@ static bool add_trial(Run *run, const Selected *selected, const char *mapper, Ba
         return false;
     Trial *trial = batch_add(batch, entry->asked->name);
     if (agree(session->comm, session->rank > 0 || plan_entry(run, selected, entry, error), error) &&
-        trial_collective(trial, &session->job, seating->channel, seating->comm, entry->running,
-                         &seating->task, error) &&
-        (!session->method.rotate_root ||
-         trial_rotate_root(trial, &session->job, seating->channel, seating->comm, entry->running,
-                           &seating->task, error)))
+        trial_collective(trial, seating->channel, seating->comm, entry->running, &seating->task,
+                         error) &&
+        (!session->method.rotate_root || trial_rotate_root(trial, seating->channel, seating->comm,
+                                                           entry->running, &seating->task, error)))
         return true;
     batch_drop_last(batch);
     entry_free(entry);

@@ -2,10 +2,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/saving.h"
 #include "bench/commands/bisections.h"
 #include "bench/commands/command.h"
 #include "bench/measure/context.h"
-#include "bench/output/saving.h"
 #include "runtime/agree.h"
 #include "topo/formats/hostlist.h"
 #include "topo/formats/measured.h"

@@ -1,8 +1,7 @@
 /* report: results as one page of pictures. */
-#include <string.h>
 
+#include "base/saving.h"
 #include "bench/commands/command.h"
-#include "bench/output/saving.h"
 #include "bench/report/page.h"
 
 static bool run_report(Options *options, Results *results, Error *error) {
@@ -16,15 +15,8 @@ static bool run_report(Options *options, Results *results, Error *error) {
                FAIL_INPUT(error, "--output: a report is HTML, and would replace %s", path));
     for (int i = 0; ok && i < options->operand_count; i++)
         ok = runs_add(options->operands[i], &options->pool, &runs, error);
-    for (int64_t i = 0; ok && i < runs.count; i++)
-        ok = !saving_is_same_file(path, runs.items[i].path) ||
-             FAIL_INPUT(error, "--output would replace %s, which the report is of", path);
-    if (ok && (ok = saving_begin(path, &saving, error))) {
-        if ((ok = page_write(saving.stream, &runs, &options->pool, error)))
-            ok = saving_finish(&saving, error);
-        else
-            saving_cancel(&saving);
-    }
+    ok = ok && runs_spare(&runs, path, error) && saving_begin(path, &saving, error) &&
+         saving_conclude(&saving, page_write(saving.stream, &runs, &options->pool, error), error);
     if (ok && !results->path)
         fprintf(stderr, "topocast: wrote %s\n", path);
     free(runs.items);

@@ -1,28 +1,11 @@
 #include "bench/commands/selection.h"
 
-#include <ctype.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "bench/commands/command.h"
-
-/* Letter case, hyphens and underscores do not count. */
-static bool is_same_name(const char *a, const char *b) {
-    for (;; a++, b++) {
-        a += strspn(a, "-_");
-        b += strspn(b, "-_");
-        if (tolower((unsigned char)*a) != tolower((unsigned char)*b))
-            return false;
-        if (*a == '\0')
-            return true;
-    }
-}
-
-static bool is_called(const Algorithm *algorithm, const char *word) {
-    return is_same_name(word, algorithm->name) ||
-           (algorithm->forced &&
-            is_same_name(word, label_format("mpi:%s", algorithm->forced).text));
-}
+#include "runtime/forcing.h"
 
 static void select_once(Selection *selection, Selected wanted) {
     int i = 0;
@@ -42,13 +25,15 @@ bool select_algorithms(Options *options, Operation operation, bool measuring, Se
     selection->count = 0;
     for (int i = 0; i < words.count; i++) {
         const char *word = words.word[i];
-        bool all = is_same_name(word, "all"), found = all;
+        bool all = strcasecmp(word, "all") == 0, found = all;
         Label known = {"all"};
         for (const Algorithm *algorithm = algorithms_of(operation); algorithm->name; algorithm++) {
             if (algorithm->forced && operation != OPERATION_BCAST)
                 continue;
-            bool named = is_called(algorithm, word);
-            if (named || (all && (measuring || algorithm->kind == ALGORITHM_SCHEDULE)))
+            bool named = algorithm == algorithm_find(operation, word);
+            bool belongs = measuring ? !algorithm->forced || forcing_knows(algorithm->forced)
+                                     : algorithm->kind == ALGORITHM_SCHEDULE;
+            if (named || (all && belongs))
                 select_once(selection, (Selected){*algorithm, named, false});
             found = found || named;
             if (!algorithm->forced)

@@ -1,9 +1,9 @@
 /* topo: the metrics of networks. */
 #include "base/arithmetic.h"
+#include "base/saving.h"
 #include "bench/commands/command.h"
 #include "bench/commands/listings.h"
 #include "bench/networks.h"
-#include "bench/output/saving.h"
 #include "bench/report/drawing.h"
 #include "topo/bisection.h"
 #include "topo/distance.h"
@@ -122,10 +122,8 @@ static bool export_network(const Options *options, const Network *network, Resul
         results_warn(results, "This format has no switches, so they become vertices like the "
                               "hosts; dot keeps them apart.");
     results->is_written = true;
-    if (network_export(network, (ExportFormat)format, saving.stream, error))
-        return saving_finish(&saving, error);
-    saving_cancel(&saving);
-    return false;
+    return saving_conclude(
+        &saving, network_export(network, (ExportFormat)format, saving.stream, error), error);
 }
 
 static bool choose_listing(const Options *options, Listing **listing, Error *error) {

@@ -46,7 +46,7 @@ static bool add_reference(Batch *batch, Error *error) {
     Region region = {
         .length = rank == from || rank == to ? batch->size : 0, .before = rank == from, .after = 1};
     bool ok = schedule_finish(&part, error) && trial_region(&batch->reference, region, error) &&
-              trial_schedule(&batch->reference, &part, NULL, session->channel, NULL, error);
+              trial_schedule(&batch->reference, &part, session->channel, error);
     schedule_free(&part);
     return ok;
 }

@@ -5,6 +5,7 @@
 #include "bench/cluster/simulator.h"
 #include "runtime/agree.h"
 #include "runtime/forcing.h"
+#include "runtime/prepared.h"
 #include "runtime/span.h"
 
 /* What a trial holds on to besides its executor. */
@@ -14,7 +15,7 @@ typedef struct {
     MPI_Comm comm;
     Span span;
     Forcing forcing;
-    SharedMemory shared;
+    Prepared prepared;
 } Context;
 
 int64_t collective_bytes(const Task *task) {
@@ -93,41 +94,22 @@ static bool use_library(Trial *trial, const Algorithm *algorithm, Context *conte
     return true;
 }
 
-static void release_shared(Trial *trial) {
-    shared_close(&((Context *)trial->context)->shared);
+static void release_prepared(Trial *trial) {
+    trial->executor = NULL;
+    prepared_free(&((Context *)trial->context)->prepared);
 }
 
-static bool sends_within_host(const Schedule *part, const Task *task) {
-    for (const Transfer *t = part->transfers.items;
-         t < part->transfers.items + part->transfers.count; t++)
-        if (t->from == part->only && task->placement[t->from] == task->placement[t->to])
-            return true;
-    return false;
-}
-
-static bool use_schedule(Trial *trial, const Job *job, Channel channel, const Algorithm *algorithm,
+static bool use_schedule(Trial *trial, Channel channel, const Algorithm *algorithm,
                          Context *context, Error *error) {
-    const Task *task = context->task;
-    Schedule part;
-    bool ok = agree(context->comm, algorithm_schedule(algorithm, task, context->rank, &part, error),
-                    error);
-    bool shares = ok && part.shares_memory && !simulated_job() && task->size <= SHARED_LIMIT &&
-                  job_hosts(job) < task->ranks;
-    if (shares) {
-        context->shared = shared_open(context->comm, task->placement[context->rank],
-                                      sends_within_host(&part, task) ? task->size : 0);
-        trial->release = release_shared;
-    }
-    ok = ok &&
-         agree(context->comm,
-               trial_schedule(trial, &part, task, channel, shares ? &context->shared : NULL, error),
-               error);
-    schedule_free(&part);
+    trial->release = release_prepared;
+    bool ok = prepared_create(algorithm, context->task, channel, !simulated_job(),
+                              &context->prepared, error);
+    trial_use_executor(trial, context->prepared.executor);
     return ok;
 }
 
-bool trial_collective(Trial *trial, const Job *job, Channel channel, MPI_Comm comm,
-                      const Algorithm *algorithm, const Task *task, Error *error) {
+bool trial_collective(Trial *trial, Channel channel, MPI_Comm comm, const Algorithm *algorithm,
+                      const Task *task, Error *error) {
     int rank;
     MPI_Comm_rank(comm, &rank);
     bool is_library = algorithm->kind == ALGORITHM_LIBRARY;
@@ -139,11 +121,11 @@ bool trial_collective(Trial *trial, const Job *job, Channel channel, MPI_Comm co
                error))
         return false;
     return is_library ? use_library(trial, algorithm, context, error)
-                      : use_schedule(trial, job, channel, algorithm, context, error);
+                      : use_schedule(trial, channel, algorithm, context, error);
 }
 
-bool trial_rotate_root(Trial *trial, const Job *job, Channel channel, MPI_Comm comm,
-                       const Algorithm *algorithm, const Task *task, Error *error) {
+bool trial_rotate_root(Trial *trial, Channel channel, MPI_Comm comm, const Algorithm *algorithm,
+                       const Task *task, Error *error) {
     int roots = min_int(task->ranks, ROTATION_LIMIT);
     Task *tasks = POOL_ARRAY(&trial->pool, Task, roots);
     trial->rotations = POOL_ARRAY(&trial->pool, Trial, roots);
@@ -153,7 +135,7 @@ bool trial_rotate_root(Trial *trial, const Job *job, Channel channel, MPI_Comm c
         rotation->name = trial->name;
         tasks[i] = *task;
         tasks[i].root = task_rank(task, (int)part_start(task->ranks, roots, i));
-        ok = trial_collective(rotation, job, channel, comm, algorithm, &tasks[i], error);
+        ok = trial_collective(rotation, channel, comm, algorithm, &tasks[i], error);
         trial->bytes = max_int64(trial->bytes, rotation->bytes);
     }
     return ok;

@@ -40,6 +40,7 @@ char *launcher_program(void) {
 bool launch_begin(void) {
     /* Until the ranks have been counted, assume that they are crowded. */
     idle_choose(idle_must_sleep() ? IDLE_SLEEP : IDLE_YIELD);
+    forcing_allow();
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &(int){0}); /* the watchdog calls no MPI */
     int rank, ranks;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);

@@ -69,7 +69,7 @@ bool trial_exchange(Trial *trial, const Pattern *pattern, int64_t size, const To
         ok = trial_region(trial, (Region){t->offset, t->length, arc, t->from == topology->rank, 1},
                           error);
     }
-    ok = ok && (channel ? trial_schedule(trial, &part, NULL, *channel, NULL, error)
+    ok = ok && (channel ? trial_schedule(trial, &part, *channel, error)
                         : use_collective(trial, &part, topology, error));
     schedule_free(&part);
     return ok;

@@ -15,10 +15,13 @@ static void run_executor(const Trial *trial, char *buffer) {
     executor_run(trial->executor, buffer);
 }
 
-bool trial_schedule(Trial *trial, const Schedule *part, const Task *task, Channel channel,
-                    const SharedMemory *shared, Error *error) {
+void trial_use_executor(Trial *trial, Executor *executor) {
     trial->run = run_executor;
-    trial->executor = executor_create(part, task, channel, shared, error);
+    trial->executor = executor;
+}
+
+bool trial_schedule(Trial *trial, const Schedule *part, Channel channel, Error *error) {
+    trial_use_executor(trial, executor_create(part, NULL, channel, NULL, error));
     return trial->executor;
 }
 

@@ -45,9 +45,11 @@ typedef struct Trial {
 
 bool trial_region(Trial *trial, Region region, Error *error);
 
-/* Makes the trial run this rank's part of a schedule; see executor_create. */
-bool trial_schedule(Trial *trial, const Schedule *part, const Task *task, Channel channel,
-                    const SharedMemory *shared, Error *error);
+/* The trial frees the executor, unless its `release` takes that back. */
+void trial_use_executor(Trial *trial, Executor *executor);
+
+/* Makes the trial run this rank's part of a schedule of one round. */
+bool trial_schedule(Trial *trial, const Schedule *part, Channel channel, Error *error);
 
 /* The trial, or the rotation of it, whose turn this is. */
 const Trial *trial_turn(const Trial *trial, int turn);

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/units.h"
 #include "bench/output/results.h"
 #include "topo/formats/format.h"
 
@@ -46,11 +47,8 @@ static void convert(Value *parent, const char *key, json_t *json, const char *re
 static bool check_shape(const char *path, const json_t *root, Error *error) {
     const json_t *format = json_object_get(root, "format"),
                  *rows = json_object_get(root, "results");
-    if (json_integer_value(format) > RESULTS_FORMAT)
-        return FAIL_INPUT(error,
-                          "%s: these results are in format %lld, and this topocast reads up to %d; "
-                          "use a newer one",
-                          path, (long long)json_integer_value(format), RESULTS_FORMAT);
+    if (!check_format(path, json_integer_value(format), RESULTS_FORMAT, error))
+        return false;
     bool ok = json_integer_value(format) >= 1 && json_is_string(json_object_get(root, "command")) &&
               json_is_object(json_object_get(root, "context")) && json_is_array(rows);
     for (size_t i = 0; ok && i < json_array_size(rows); i++)

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "bench/output/saving.h"
+#include "base/saving.h"
 
 void results_begin(Results *results, const char *command) {
     *results = (Results){.command = command};

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/folder.h"
+#include "base/saving.h"
 #include "bench/report/logs.h"
 
 static bool ends_with(const char *path, const char *ending) {
@@ -35,4 +36,11 @@ bool runs_add(const char *path, Pool *pool, Runs *runs, Error *error) {
     free(paths.items);
     return ok &&
            (runs->count > before || FAIL_INPUT(error, "%s: this folder holds no results", path));
+}
+
+bool runs_spare(const Runs *runs, const char *output, Error *error) {
+    for (int64_t i = 0; output && i < runs->count; i++)
+        if (saving_is_same_file(output, runs->items[i].path))
+            return FAIL_INPUT(error, "--output would replace %s, which is being read", output);
+    return true;
 }

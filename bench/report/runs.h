@@ -7,3 +7,6 @@ typedef VECTOR(Stored) Runs;
 
 /* Of a folder, this takes the .json files and any logs. The values live in the pool. */
 bool runs_add(const char *path, Pool *pool, Runs *runs, Error *error);
+
+/* Refuses an output, which may be NULL, that would replace one of them. */
+bool runs_spare(const Runs *runs, const char *output, Error *error);

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/saving.h"
 #include "base/text.h"
 #include "bench/embedded.h"
-#include "bench/output/saving.h"
 #include "bench/report/layout.h"
 
 enum {
@@ -270,8 +270,6 @@ bool svg_save(const Results *results, Error *error) {
         return FAIL_INPUT(error, "--svg: these rows have no drawing");
     if (!saving_begin(results->svg_path, &saving, error))
         return false;
-    if (svg_write(saving.stream, drawing, pictures->last, error))
-        return saving_finish(&saving, error);
-    saving_cancel(&saving);
-    return false;
+    return saving_conclude(&saving, svg_write(saving.stream, drawing, pictures->last, error),
+                           error);
 }

@@ -1,5 +1,8 @@
 #include "collectives/algorithms/algorithm.h"
 
+#include <ctype.h>
+#include <string.h>
+
 #include "base/arithmetic.h"
 
 #define OURS(word, function, text)                                                                 \
@@ -11,10 +14,12 @@
         .name = "mpi", .summary = "the MPI library's own, as the baseline",                        \
         .kind = ALGORITHM_LIBRARY                                                                  \
     }
-#define FORCED(word, mpich)                                                                        \
+#define FORCED(word, text, ...)                                                                    \
     {                                                                                              \
-        .name = (word), .summary = "MPICH's " mpich ", for bcast", .kind = ALGORITHM_LIBRARY,      \
-        .forced = (mpich)                                                                          \
+        .name = (word), .summary = (text), .kind = ALGORITHM_LIBRARY,                              \
+        .forced = &(const LibraryAlgorithm) {                                                      \
+            __VA_ARGS__                                                                            \
+        }                                                                                          \
     }
 #define AUTO                                                                                       \
     {                                                                                              \
@@ -46,12 +51,18 @@ static const Algorithm BROADCASTS[] = {
     OURS("random-tree", build_random_tree, "down a random shortest-path tree"),
     AUTO,
     LIBRARY,
-    FORCED("mpi:binomial", "binomial"),
-    FORCED("mpi:smp", "smp"),
-    FORCED("mpi:scatter-ring", "scatter_ring_allgather"),
-    FORCED("mpi:scatter-doubling", "scatter_recursive_doubling_allgather"),
-    FORCED("mpi:tree", "tree"),
-    FORCED("mpi:pipelined-tree", "pipelined_tree"),
+    FORCED("mpi:binomial", "MPICH's or Open MPI's own, like the next two", "binomial", 6, 0),
+    FORCED("mpi:scatter-ring", "its scatter and ring allgather", "scatter_ring_allgather", 9, 0),
+    FORCED("mpi:scatter-doubling", "its scatter and recursive doubling",
+           "scatter_recursive_doubling_allgather", 8, 0),
+    FORCED("mpi:smp", "MPICH's, between hosts and then inside them", "smp", 0, 0),
+    FORCED("mpi:tree", "MPICH's tree", "tree", 0, 0),
+    FORCED("mpi:pipelined-tree", "MPICH's pipelined tree", "pipelined_tree", 0, 0),
+    FORCED("mpi:flat", "Open MPI's basic_linear", NULL, 1, 0),
+    FORCED("mpi:ring", "Open MPI's pipeline, in segments of 64K", NULL, 3, 64 << 10),
+    FORCED("mpi:split-binary", "Open MPI's split_binary_tree, likewise", NULL, 4, 64 << 10),
+    FORCED("mpi:binary", "Open MPI's binary_tree, likewise", NULL, 5, 64 << 10),
+    FORCED("mpi:knomial", "Open MPI's knomial", NULL, 7, 0),
     {0},
 };
 
@@ -66,6 +77,26 @@ static const Algorithm ALLGATHERS[] = {
 
 const Algorithm *algorithms_of(Operation operation) {
     return operation == OPERATION_ALLGATHER ? ALLGATHERS : BROADCASTS;
+}
+
+static bool is_same_name(const char *a, const char *b) {
+    for (;; a++, b++) {
+        a += strspn(a, "-_");
+        b += strspn(b, "-_");
+        if (tolower((unsigned char)*a) != tolower((unsigned char)*b))
+            return false;
+        if (*a == '\0')
+            return true;
+    }
+}
+
+const Algorithm *algorithm_find(Operation operation, const char *name) {
+    for (const Algorithm *algorithm = algorithms_of(operation); algorithm->name; algorithm++)
+        if (is_same_name(name, algorithm->name) ||
+            (algorithm->forced && algorithm->forced->mpich &&
+             is_same_name(name, label_format("mpi:%s", algorithm->forced->mpich).text)))
+            return algorithm;
+    return NULL;
 }
 
 static void build(const Algorithm *algorithm, const Task *task, Schedule *schedule) {

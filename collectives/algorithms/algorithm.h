@@ -17,17 +17,27 @@ typedef enum {
     ALGORITHM_LIBRARY, /* the MPI library's own collective, which has no schedule */
 } AlgorithmKind;
 
+/* One of the MPI libraries' own broadcasts, as each of them selects it. */
+typedef struct {
+    const char *mpich; /* its name, or NULL */
+    int open_mpi;      /* its number in coll_tuned, or 0 */
+    int segment;       /* that Open MPI is to use */
+} LibraryAlgorithm;
+
 typedef struct {
     const char *name, *summary;
     AlgorithmBuilder *build;
     bool in_libraries; /* MPI libraries commonly have it too */
     AlgorithmKind kind;
-    const char *forced;           /* MPICH's name for the broadcast that it is made to use */
-    const StoredSchedule *stored; /* in place of `build`, for a user's file */
+    const LibraryAlgorithm *forced; /* the broadcast that the library is made to use, or NULL */
+    const StoredSchedule *stored;   /* in place of `build`, for a user's file */
 } Algorithm;
 
 /* The table ends with an entry that has no name. */
 const Algorithm *algorithms_of(Operation operation);
+
+/* Letter case, hyphens and underscores do not count. NULL if there is none. */
+const Algorithm *algorithm_find(Operation operation, const char *name);
 
 /* Builds the whole schedule, or only one rank's part. After a failure there is nothing to free. */
 bool algorithm_schedule(const Algorithm *algorithm, const Task *task, int only, Schedule *schedule,

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import FIXTURES, ROOT, TOPOCAST, assert_refused, needs_namespaces, row, rows, run
+from harness import (FIXTURES, ROOT, TOPOCAST, assert_refused, launch, needs_namespaces, row, rows,
+                     run)
 
 pytestmark = needs_namespaces
 TORUS = "-- exchange --pattern torus:4x4 --sizes 1M --repetitions 2 --links"
@@ -150,11 +151,11 @@ def test_bad_input_gets_one_line(words, complaint):
     ([], "Exchange of torus:4x4, emulated"),
     (["unshare", "-Ur", "sh", "-c", 'echo 0 >/proc/sys/user/max_net_namespaces && exec "$@"', "-"],
      "on local ranks instead")])
-def test_the_demo_with_and_without_namespaces(prefix, expected):
-    done = subprocess.run([*prefix, ROOT / "scripts/demo.sh", Path(TOPOCAST).parent],
-                          capture_output=True, text=True, timeout=300, stdin=subprocess.DEVNULL)
+def test_the_demo_with_and_without_namespaces(prefix, expected, tmp_path):
+    done = launch([*prefix, ROOT / "scripts/demo.sh", TOPOCAST, tmp_path])
     assert done.returncode == 0, done.stderr
     assert expected in done.stdout and "binomial" in done.stdout
+    assert str(tmp_path / "report.html") in done.stdout.splitlines()[-1]
 
 
 def test_forcing_mpichs_algorithm_shows_in_the_link_bytes():

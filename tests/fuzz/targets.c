@@ -6,6 +6,7 @@
 
 #include "base/units.h"
 #include "collectives/stored.h"
+#include "collectives/tuning.h"
 #include "mapping/pattern.h"
 #include "mapping/placement_file.h"
 #include "topo/entropy/trees.h"
@@ -140,6 +141,10 @@ static bool read_schedule(Text *text, Error *error) {
     return ok;
 }
 
+static bool read_tuning(Text *text, Error *error) {
+    return tuning_parse(text, &(Tuning){0}, error);
+}
+
 static bool read_sizes(Text *text, Error *error) {
     return parse_size_list(text->whole, &(SizeList){0}, error);
 }
@@ -148,10 +153,11 @@ static bool read_sizes(Text *text, Error *error) {
 static const struct {
     const char *name;
     bool (*read)(Text *text, Error *error);
-} OTHERS[] = {
-    {"any", read_any_pattern},   {"forwarding", read_forwarding}, {"placement", read_placement},
-    {"hostfile", read_hostfile}, {"hostlist", read_hostlist},     {"sizes", read_sizes},
-    {"schedule", read_schedule}, {"perfquery", read_perfquery},   {"tree", read_tree}};
+} OTHERS[] = {{"any", read_any_pattern},     {"forwarding", read_forwarding},
+              {"placement", read_placement}, {"hostfile", read_hostfile},
+              {"hostlist", read_hostlist},   {"sizes", read_sizes},
+              {"schedule", read_schedule},   {"perfquery", read_perfquery},
+              {"tree", read_tree},           {"tuning", read_tuning}};
 
 const char *fuzz_target_name(int index) {
     return index < COUNT_OF(OTHERS) ? OTHERS[index].name : FORMATS[index - COUNT_OF(OTHERS)].name;

@@ -7,6 +7,7 @@
 const Format FORMATS[] = {
     {"hwloc", "XML from lstopo; plain 'hwloc' is this machine", recognise_hwloc, read_hwloc},
     {"measured", "a network that probe saved", recognise_measured, read_measured},
+    {"recorded", "the traffic that the preload layer recorded", recognise_recorded, read_recorded},
     {"slurm", "topology.conf, or 'scontrol show topology'", recognise_slurm, read_slurm},
     {"slurm-yaml", "topology.yaml", recognise_slurm_yaml, read_slurm_yaml},
     {"ibnetdiscover", "the output of ibnetdiscover", recognise_ibnetdiscover, read_ibnetdiscover},

@@ -56,11 +56,7 @@ static bool read_line(char *line, Draft *draft, Error *error) {
     if (strcasecmp(keyword, MARK) != 0)
         return FAIL_INPUT(error, "'%.60s' is not one of host, uplink, rate and latency", keyword);
     return parse_int(trim(line), 1, INT32_MAX, &format, error) &&
-           (format <= MEASURED_FORMAT ||
-            FAIL_INPUT(
-                error,
-                "this network is in format %d, and this topocast reads up to %d; use a newer one",
-                format, MEASURED_FORMAT));
+           check_format("this network", format, MEASURED_FORMAT, error);
 }
 
 bool read_measured(Text *text, Draft *draft, Error *error) {

@@ -1,4 +1,4 @@
-#include "bench/output/saving.h"
+#include "base/saving.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -67,12 +67,18 @@ bool saving_finish(Saving *saving, Error *error) {
     return ok;
 }
 
-void saving_cancel(Saving *saving) {
+static void cancel(Saving *saving) {
     if (saving->stream != stdout)
         fclose(saving->stream);
     if (saving->temporary)
         unlink(saving->temporary);
     pool_free(&saving->pool);
+}
+
+bool saving_conclude(Saving *saving, bool ok, Error *error) {
+    if (!ok)
+        cancel(saving);
+    return ok && saving_finish(saving, error);
 }
 
 bool saving_text(const char *path, const char *text, Error *error) {
@@ -99,6 +105,6 @@ bool saving_check(const char *path, Error *error) {
     Saving saving;
     if (!saving_begin(path, &saving, error))
         return false;
-    saving_cancel(&saving);
+    cancel(&saving);
     return true;
 }

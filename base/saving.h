@@ -15,7 +15,9 @@ typedef struct {
 /* A path of NULL or "-" is standard output. */
 bool saving_begin(const char *path, Saving *saving, Error *error);
 bool saving_finish(Saving *saving, Error *error);
-void saving_cancel(Saving *saving);
+
+/* Finishes if the writing was `ok`, and otherwise leaves the old file as it was. */
+bool saving_conclude(Saving *saving, bool ok, Error *error);
 
 /* Saves a whole text, and ends its last line. */
 bool saving_text(const char *path, const char *text, Error *error);

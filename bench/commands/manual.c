@@ -1,0 +1,54 @@
+#include "bench/commands/manual.h"
+
+#include "base/version.h"
+#include "bench/commands/command.h"
+
+static const char *const VARIABLES[][2] = {
+    {"MPIEXEC", "the launcher for emulate and doctor"},
+    {"TOPOCAST_SITE", "the site's settings for job and for the scripts in share/topocast/jobs"},
+    {"TOPOCAST_SYSFS", "a recorded copy of /sys, to read counters and memory limits from"},
+    {"TOPOCAST_RECORD", "for libtopocast-preload.so: the file to record the traffic in"},
+    {"TOPOCAST_NETWORK", "for libtopocast-preload.so: the network to reorder ranks for"},
+    {"TOPOCAST_TUNING", "for libtopocast-preload.so: the tuning file that MPI_Bcast follows"},
+};
+
+/* One line of text. A plain hyphen would be set as a dash, which cannot be pasted. */
+static void write_line(FILE *stream, const char *text) {
+    fputs("\\&", stream);
+    for (; *text; text++)
+        fprintf(stream, *text == '-' ? "\\%c" : "%c", *text);
+    fputc('\n', stream);
+}
+
+static void write_entry(FILE *stream, const char *term, const char *meaning) {
+    fputs(".TP\n.B\n", stream);
+    write_line(stream, term);
+    write_line(stream, meaning);
+}
+
+void manual_write(FILE *stream) {
+    fputs(".TH TOPOCAST 1 \"\" \"topocast " TOPOCAST_VERSION "\"\n.SH NAME\n"
+          "topocast \\- measure MPI broadcasts and mappings, with their congestion and its bounds\n"
+          ".SH SYNOPSIS\n.B topocast\nCOMMAND [FLAGS]\n.SH DESCRIPTION\n"
+          "Measuring commands run under mpiexec, srun, emulate or simulate.\n"
+          "Sizes are bytes, with K, M and G as powers of 1024.\n"
+          "\\fBtopocast\\fP COMMAND \\fB\\-\\-help\\fP also lists its algorithms, mappers or "
+          "trees.\n.SH COMMANDS\n",
+          stream);
+    for (const Command *const *each = COMMANDS; *each; each++) {
+        fputs(".SS\n", stream);
+        write_line(stream, label_format("%s %s", (*each)->name, (*each)->usage).text);
+        write_line(stream, label_format("%s.", (*each)->summary).text);
+        for (const Flag *flag = (*each)->flags; *flag; flag++)
+            write_entry(stream, flag_label(*flag).text, FLAGS[*flag].help);
+        fputs(".PP\n", stream);
+        write_line(stream, label_format("Example: %s", (*each)->example).text);
+    }
+    fputs(".SH ENVIRONMENT\n", stream);
+    for (int i = 0; i < COUNT_OF(VARIABLES); i++)
+        write_entry(stream, VARIABLES[i][0], VARIABLES[i][1]);
+    fputs(".SH EXIT STATUS\n0 when done, 1 when a run failed or data was wrong, 2 for bad usage or "
+          "input.\n"
+          ".SH SEE ALSO\nThe manual in share/doc/topocast.\n",
+          stream);
+}

@@ -1,0 +1,36 @@
+/* A tuning file: which broadcast to run for which ranks and sizes. docs/tuning.md has the format.
+ */
+#pragma once
+
+#include <stdio.h>
+
+#include "collectives/algorithms/algorithm.h"
+
+enum { TUNING_FORMAT = 1, RULE_LIMIT = 512 };
+
+/* Both ranges include their ends. */
+typedef struct {
+    int least_ranks, most_ranks;
+    int64_t least_size, most_size;
+    int algorithm; /* in the table of broadcasts */
+} Rule;
+
+/* It holds no pointer, so it can be sent as it is. Zero means "not given". */
+typedef struct {
+    Label network;
+    Model model;
+    Ports ports;
+    int radix;
+    int64_t segment;
+    int count;
+    Rule rules[RULE_LIMIT];
+} Tuning;
+
+bool tuning_parse(Text *text, Tuning *tuning, Error *error);
+void tuning_write(FILE *stream, const Tuning *tuning);
+
+/* That of the first rule to cover the case, or NULL for the library's own. */
+const Algorithm *tuning_choose(const Tuning *tuning, int ranks, int64_t size);
+
+/* Sets the task's model and settings to those that were measured. */
+void tuning_apply(const Tuning *tuning, Task *task);

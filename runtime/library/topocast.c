@@ -1,0 +1,192 @@
+/* The public functions: they check their arguments, and keep the message of a failure. */
+#include "runtime/library/topocast.h"
+
+#include "base/units.h"
+#include "base/version.h"
+#include "collectives/cost.h"
+#include "runtime/agree.h"
+#include "runtime/library/placing.h"
+#include "runtime/prepared.h"
+
+struct topocast_network {
+    Site site;
+    Label host;
+};
+
+struct topocast_bcast {
+    Channel channel;
+    const Algorithm *algorithm;
+    Prepared prepared; /* empty for the MPI library's own */
+    int64_t bytes;
+    int root;
+};
+
+static _Thread_local Error last_error;
+
+static int status_of(bool ok, const Error *error) {
+    if (ok)
+        return TOPOCAST_SUCCESS;
+    last_error = *error;
+    return error->kind == ERROR_RUN ? TOPOCAST_ERROR_RUN : TOPOCAST_ERROR_INPUT;
+}
+
+const char *topocast_error_message(void) {
+    return last_error.message;
+}
+
+const char *topocast_version(void) {
+    return TOPOCAST_VERSION;
+}
+
+/* What is wrong with the communicator is wrong on every rank; a missing handle may be so on one. */
+static bool check_call(MPI_Comm comm, bool has_handles, Error *error) {
+    int started, ended, is_inter = false;
+    MPI_Initialized(&started);
+    MPI_Finalized(&ended);
+    if (!started || ended)
+        return FAIL_INPUT(error, "call topocast between MPI_Init and MPI_Finalize");
+    if (comm != MPI_COMM_NULL)
+        MPI_Comm_test_inter(comm, &is_inter);
+    if (comm == MPI_COMM_NULL || is_inter)
+        return FAIL_INPUT(error, "topocast takes only intracommunicators");
+    return agree(
+        comm, has_handles || FAIL_INPUT(error, "the network, or the place for the result, is NULL"),
+        error);
+}
+
+int topocast_network_load(MPI_Comm comm, const char *source, topocast_network **network) {
+    Error error;
+    topocast_network *made = calloc(1, sizeof *made);
+    bool ok = check_call(comm, network, &error) &&
+              agree(comm, made || FAIL_RUN(&error, "out of memory"), &error) &&
+              site_load(comm, source, &made->site, &error);
+    if (ok)
+        made->host = network_node_name(&made->site.network, made->site.host);
+    else
+        topocast_network_free(made);
+    if (network)
+        *network = ok ? made : NULL;
+    return status_of(ok, &error);
+}
+
+const char *topocast_network_host(const topocast_network *network) {
+    return network ? network->host.text : "";
+}
+
+void topocast_network_free(topocast_network *network) {
+    if (network)
+        network_free(&network->site.network);
+    free(network);
+}
+
+static bool check_broadcast(MPI_Comm comm, size_t bytes, int root, const char *name,
+                            const Algorithm **algorithm, Error *error) {
+    int ranks;
+    MPI_Comm_size(comm, &ranks);
+    *algorithm = algorithm_find(OPERATION_BCAST, name ? name : "auto");
+    bool ok = ((*algorithm && !(*algorithm)->forced) ||
+               FAIL_INPUT(error, "'%.60s' is not a broadcast; 'topocast bcast --help' lists them",
+                          name)) &&
+              ((root >= 0 && root < ranks) ||
+               FAIL_INPUT(error, "the root must be a rank from 0 to %d", ranks - 1)) &&
+              (bytes <= SIZE_LIMIT ||
+               FAIL_LIMIT(error, "a message is at most %s", size_label(SIZE_LIMIT).text));
+    if (!agree(comm, ok, error))
+        return false;
+    int64_t own[] = {(int64_t)bytes, root, *algorithm - algorithms_of(OPERATION_BCAST)},
+            first[] = {own[0], own[1], own[2]};
+    MPI_Bcast(first, COUNT_OF(first), MPI_INT64_T, 0, comm);
+    return agree(comm,
+                 (own[0] == first[0] && own[1] == first[1] && own[2] == first[2]) ||
+                     FAIL_INPUT(error, "the ranks give different sizes, roots or algorithms"),
+                 error);
+}
+
+static bool prepare_broadcast(const Site *site, const Algorithm *asked, topocast_bcast *plan,
+                              Error *error) {
+    Job job;
+    bool ok = site_job(site, plan->channel.data, &job, error);
+    Task task = {.ranks = job.ranks,
+                 .root = plan->root,
+                 .size = plan->bytes,
+                 .network = &site->network,
+                 .placement = job.identity,
+                 .radix = DEFAULT_RADIX,
+                 .seed = 1,
+                 .model = model_nominal(&site->network)};
+    ok = ok && algorithm_resolve(asked, &task, plan->channel.data, &plan->algorithm, error) &&
+         (plan->algorithm->kind == ALGORITHM_LIBRARY ||
+          prepared_create(plan->algorithm, &task, plan->channel, true, &plan->prepared, error) ||
+          FAIL_IN(error, "%s", plan->algorithm->name));
+    job_free(&job);
+    return ok;
+}
+
+int topocast_bcast_create(const topocast_network *network, MPI_Comm comm, size_t bytes, int root,
+                          const char *algorithm, topocast_bcast **plan) {
+    Error error;
+    const Algorithm *asked;
+    topocast_bcast *made = calloc(1, sizeof *made);
+    if (plan)
+        *plan = NULL;
+    if (!check_call(comm, network && plan, &error) ||
+        !agree(comm, made || FAIL_RUN(&error, "out of memory"), &error) ||
+        !check_broadcast(comm, bytes, root, algorithm, &asked, &error)) {
+        free(made);
+        return status_of(false, &error);
+    }
+    *made = (topocast_bcast){channel_open(comm), .bytes = (int64_t)bytes, .root = root};
+    bool ok = prepare_broadcast(&network->site, asked, made, &error);
+    if (ok)
+        *plan = made;
+    else
+        topocast_bcast_free(made);
+    return status_of(ok, &error);
+}
+
+int topocast_bcast_run(topocast_bcast *plan, void *buffer) {
+    Error error;
+    if (!plan || (!buffer && plan->bytes > 0))
+        return status_of(FAIL_INPUT(&error, "the plan or the buffer is NULL"), &error);
+    if (plan->prepared.executor)
+        executor_run(plan->prepared.executor, buffer);
+    else
+        broadcast_bytes(buffer, plan->bytes, plan->root, plan->channel.data);
+    return TOPOCAST_SUCCESS;
+}
+
+const char *topocast_bcast_algorithm(const topocast_bcast *plan) {
+    return plan ? plan->algorithm->name : "";
+}
+
+void topocast_bcast_free(topocast_bcast *plan) {
+    if (!plan)
+        return;
+    prepared_free(&plan->prepared);
+    channel_close(&plan->channel);
+    free(plan);
+}
+
+int topocast_cart_create(const topocast_network *network, MPI_Comm comm, int ndims,
+                         const int dims[], const int periods[], MPI_Comm *cart) {
+    Error error;
+    if (cart)
+        *cart = MPI_COMM_NULL;
+    return status_of(check_call(comm, network && cart, &error) &&
+                         place_cartesian(&network->site, comm, ndims, dims, periods, cart, &error),
+                     &error);
+}
+
+int topocast_dist_graph_create_adjacent(const topocast_network *network, MPI_Comm comm,
+                                        int indegree, const int *sources, const int *sourceweights,
+                                        int outdegree, const int *destinations,
+                                        const int *destweights, MPI_Info info, MPI_Comm *graph) {
+    Error error;
+    if (graph)
+        *graph = MPI_COMM_NULL;
+    return status_of(
+        check_call(comm, network && graph, &error) &&
+            place_graph(&network->site, comm, (Adjacency){indegree, sources, sourceweights},
+                        (Adjacency){outdegree, destinations, destweights}, info, graph, &error),
+        &error);
+}
