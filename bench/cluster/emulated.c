@@ -34,11 +34,9 @@ void emulated_enter(char **command, Error *error) {
         !namespace_become_host(label_format("%.*s", (int)strcspn(name + 1, "\n"), name + 1).text,
                                error))
         return;
-    const char *shim = getenv(EMULATED_SHIM_VARIABLE), *others = getenv("LD_PRELOAD");
-    CharVector preload = {0};
-    if (shim && chars_print(&preload, error, "%s:%s", shim, others ? others : ""))
-        setenv("LD_PRELOAD", preload.items, 1);
-    free(preload.items);
+    const char *preload = getenv(EMULATED_SHIM_VARIABLE);
+    if (preload)
+        setenv("LD_PRELOAD", preload, 1);
     execvp(command[0], command);
     error_set(error, ERROR_RUN, "cannot run %s: %s", command[0], strerror(errno));
 }

@@ -13,7 +13,7 @@
 /* A line for each rank: the number of its namespace, a blank, and its host's name. */
 #define EMULATED_HOSTS_VARIABLE "TOPOCAST_EMULATED_HOSTS"
 
-/* Set if the ranks are a program of the user's: the library to preload into it. */
+/* Set if the ranks are a program of the user's: the libraries to preload into it, ours first. */
 #define EMULATED_SHIM_VARIABLE "TOPOCAST_EMULATED_SHIM"
 #define EMULATED_SHIM "libtopocast-guest.so"
 

@@ -104,8 +104,13 @@ static bool compose(const Job *job, char **command, bool is_foreign, Emulation *
     if (is_foreign && !build_find_companion(EMULATED_SHIM, shim))
         return FAIL_RUN(error,
                         "other programs need " EMULATED_SHIM " beside topocast; run make again");
-    if (is_foreign)
-        setenv(EMULATED_SHIM_VARIABLE, shim, 1);
+    if (is_foreign) { /* a preload of the user's is for the ranks, and not for the launcher or its
+                         tools */
+        const char *others = getenv("LD_PRELOAD"),
+                   *both = pool_format(pool, "%s:%s", shim, others ? others : "");
+        setenv(EMULATED_SHIM_VARIABLE, both ? both : shim, 1);
+        unsetenv("LD_PRELOAD");
+    }
     emulation->command =
         words_join(pool,
                    (char *[]){launcher_program(), "-launcher", "fork", "-hosts", "localhost", "-n",

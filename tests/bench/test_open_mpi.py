@@ -13,13 +13,14 @@ pytestmark = pytest.mark.skipif(not (OTHER / "topocast").exists(), reason="no mp
 
 
 @pytest.mark.alone
-@pytest.mark.parametrize("tests", ["test_runs.py", "test_method.py"])
+@pytest.mark.parametrize("tests", [
+    "bench/test_runs.py", "bench/test_method.py", "runtime/test_library.py"])
 def test_the_mpi_tests_pass(tests):
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "-m", "not mpich and not libraries",
-         ROOT / "tests/bench" / tests], env={**os.environ, "TOPOCAST_BUILD": str(OTHER)},
+         ROOT / "tests" / tests], env={**os.environ, "TOPOCAST_BUILD": str(OTHER)},
         capture_output=True, text=True, timeout=800)
-    assert re.search(r"\n[1-9]\d+ passed, 0 failed, 0 skipped\n$", done.stdout), done.stdout
+    assert re.search(r"\n[1-9]\d* passed, 0 failed, 0 skipped\n$", done.stdout), done.stdout
 
 
 @pytest.mark.parametrize("words, library", [

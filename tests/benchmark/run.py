@@ -4,6 +4,7 @@ Run it on an idle machine. The exit status is 1 if a target is missed.
 """
 import sys
 
+import clusters
 import collectives
 import mapping
 import networks
@@ -21,6 +22,11 @@ GROUPS = {
     "irregular": mapping.irregular,
     "mapping-scale": mapping.scale,
     "gain": mapping.gain,
+    "osu": clusters.against_osu,
+    "probe": clusters.probe,
+    "simulate": clusters.simulation,
+    "faults": clusters.faults,
+    "preload": clusters.preload,
 }
 
 

@@ -1,44 +1,20 @@
 """The job scripts, under a real Slurm whose nodes are emulated hosts."""
-import json
 import os
 import shlex
-import shutil
 import subprocess
-import tempfile
-from pathlib import Path
 
 import pytest
 
 from harness import MPIEXEC, ROOT, TOPOCAST, assert_refused, run
+from slurm import needs_slurm, on_cluster, outcome, results
 
-needs_slurm = pytest.mark.skipif(
-    os.getuid() != 0 or not shutil.which("slurmctld", path="/usr/sbin:/usr/local/sbin"),
-    reason="starting Slurm needs root and the slurmctld, slurmd and munge packages")
-
-TOPOLOGY = "SwitchName=a Nodes=node[1-2]\nSwitchName=b Nodes=node[3-4]\nSwitchName=t Switches=a,b\n"
 QUICK = "--repetitions 2 --algo binomial,ring,mpi"
 JOBS = shlex.quote(str(ROOT / "jobs"))
 
 
-def on_cluster(commands, knows_topology):
-    """Each command is run where it could be typed, and leaves NAME.log and NAME.status."""
-    with tempfile.TemporaryDirectory(prefix="slurm") as name:  # short, for munge's socket
-        folder = Path(name)
-        (folder / "cables.conf").write_text(TOPOLOGY)
-        if knows_topology:
-            (folder / "topology.conf").write_text(TOPOLOGY)
-        script = "".join(f"(export FOLDER={name}; {command}) >{name}.log 2>&1\n"
-                         f"echo $? >{name}.status\n" for name, command in commands.items())
-        done = run("emulate --network", folder / "cables.conf", "--", ROOT / "tests/jobs/slurm.sh",
-                   folder, ["bash", "-c", script], env={"TOPOCAST": TOPOCAST})
-        assert done.returncode == 0, done.stderr + "".join(
-            path.read_text() for path in folder.glob("*.log"))
-        yield folder
-
-
 @pytest.fixture(scope="module")
 def cluster():
-    yield from on_cluster({
+    commands = {
         "bcast": f"unset FOLDER; sbatch --wait {JOBS}/bcast.sbatch --sizes 8,256K {QUICK}",
         "mapping": f"sbatch --wait {JOBS}/mapping.sbatch --sizes 256K --repetitions 2",
         "probe": f"sbatch --wait {JOBS}/probe.sbatch",
@@ -46,18 +22,9 @@ def cluster():
         "sweep": f"sbatch --wait --array=0-2 {JOBS}/sweep.sbatch --sizes 8 {QUICK}",
         "site": f"SBATCH_WAIT=1 PARTITION=spare LAUNCHER={MPIEXEC} $TOPOCAST job bcast --nodes 2 "
                 f"--submit -- --sizes 8 {QUICK}",
-        "no-pmi": "srun --nodes=2 --mpi=none $TOPOCAST bcast"}, True)
-
-
-def outcome(folder, name):
-    logs = [folder / f"{name}.log", *folder.glob("topocast-*.out")]
-    return int((folder / f"{name}.status").read_text()), "".join(map(Path.read_text, logs))
-
-
-def results(folder, job, path):
-    status, log = outcome(folder, job)
-    assert status == 0, log
-    return json.loads((folder / path).read_text())
+        "no-pmi": "srun --nodes=2 --mpi=none $TOPOCAST bcast"}
+    with on_cluster(commands, env={"TOPOCAST": TOPOCAST}) as folder:
+        yield folder
 
 
 def test_every_script_is_submitted_here():
@@ -72,6 +39,7 @@ def test_a_job_takes_its_network_from_slurm_and_counts_its_hosts_ports(cluster):
     assert (context["hostlist"], context["source"], context["job_id"]) == (
         "node[1-4]", "hardware", "1")
     assert len(found["results"]) == 6 and all(result["valid"] for result in found["results"])
+    assert (cluster / "topocast-1/report.html").exists()
     binomial, ring = found["results"][3:5]
     assert (binomial["routed"], binomial["busiest_link"]) == (2, "node1 -> a")
     for result in (binomial, ring):
@@ -117,8 +85,8 @@ def test_srun_without_a_pmi_is_detected(cluster):
 
 @needs_slurm
 def test_the_job_goes_on_where_slurm_has_no_topology():
-    for folder in on_cluster(
-            {"bcast": f"sbatch --wait --nodes=2 {JOBS}/bcast.sbatch --sizes 8 {QUICK}"}, False):
+    with on_cluster({"bcast": f"sbatch --wait --nodes=2 {JOBS}/bcast.sbatch --sizes 8 {QUICK}"},
+                    False, {"TOPOCAST": TOPOCAST}) as folder:
         context = results(folder, "bcast", "bcast/bcast.json")["context"]
         assert (context["network"], context["hosts"]) == ("one switch", 2)
         assert any("topocast probe" in note for note in context["notes"])
