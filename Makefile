@@ -38,7 +38,8 @@ SONAME := libtopocast.so.0
 COMPANIONS = $(BUILD)/libtopocast-guest.so $(if $(SIMGRID_LDLIBS),$(BUILD)/topocast-simulated)
 
 # A library keeps only the code that it uses, and so needs fewer others than the program does.
-LIBRARY_OBJECTS := $(ANALYSIS_OBJECTS) $(filter-out %/topocast.o $(BUILD)/objects/runtime/preload/%,$(call objects,runtime))
+LIBRARY_OBJECTS := $(filter-out %/topocast.o %/counts.o %/symmetry.o $(call objects,runtime/preload), \
+                     $(ANALYSIS_OBJECTS) $(call objects,runtime))
 LINK_LIBRARY = $(COMPILE) -shared -o $@ $^ $(LIBRARY_LDFLAGS) $(LIBRARIES)
 ifeq ($(shell uname),Linux)
 LIBRARY_LDFLAGS = -Wl,-soname,$(@F),--gc-sections,--as-needed,--no-undefined,--exclude-libs,ALL

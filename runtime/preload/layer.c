@@ -78,7 +78,9 @@ static void begin(void) {
         layer.reorders = source;
         layer.tunes = tuning && read_tuning(tuning);
     }
-    PMPI_Bcast(&layer, sizeof layer, MPI_BYTE, 0, MPI_COMM_WORLD);
+    PMPI_Bcast(&layer, offsetof(Layer, tuning.rules), MPI_BYTE, 0, MPI_COMM_WORLD);
+    PMPI_Bcast(layer.tuning.rules, layer.tuning.count * (int)sizeof(Rule), MPI_BYTE, 0,
+               MPI_COMM_WORLD);
     PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget, &layer.keyval, NULL);
     if (!source && layer.tuning.network.text[0])
         source = layer.tuning.network.text;

@@ -8,8 +8,8 @@
 
 typedef struct {
     bool records, reorders, tunes;
-    Site site;
     Tuning tuning;
+    Site site;
     int keyval;
 } Layer;
 

@@ -67,7 +67,7 @@ def results_where(tmp_path, library, ranks, medians):
 @pytest.mark.alone
 def test_a_default_changes_only_where_the_gain_is_beyond_noise(tmp_path):
     measured = results_where(tmp_path, "MPICH", 8, {
-        "mpi": [10, 100, 1000], "flat": [9, 50, 900], "ring": [20, 60, 300]})
+        "mpi": [10, 100, 1000], "flat": [9, 55, 900], "ring": [20, 60, 300]})
     found = rows("tune", measured, "-o", tmp_path / "rules")
     assert [(each["algo"], each["default_kept"]) for each in found] == [
         ("mpi", "the gain is within the noise"), ("flat", None), ("ring", None)]
@@ -88,11 +88,13 @@ def test_mpich_follows_its_exported_selection(tmp_path):
     def root_sends(hosts, size, *settings):
         _, counters = emulated(tmp_path, [f"--network leafspine:1x{hosts}x1"], *settings,
                                BUILD / "apps/broadcasts", size, 1)
-        return pytest.approx(counters["counted_bytes"] / size, rel=0.03)
+        return counters["counted_bytes"] / size
 
     tuned = f"MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE={tmp_path}/selection.json"
-    assert (root_sends(8, MEBIBYTE), root_sends(8, MEBIBYTE, tuned)) == (14 / 8, 3)
-    assert (root_sends(8, MEBIBYTE // 4, tuned), root_sends(9, MEBIBYTE, tuned)) == (14 / 8, 16 / 9)
+    assert root_sends(8, MEBIBYTE) == pytest.approx(14 / 8, rel=0.03)
+    assert root_sends(8, MEBIBYTE, tuned) == pytest.approx(3, rel=0.03)
+    for untouched in [(8, MEBIBYTE // 4), (9, MEBIBYTE)]:
+        assert root_sends(*untouched, tuned) == pytest.approx(root_sends(*untouched), rel=0.03)
 
 
 def under_open_mpi(tmp_path, ranks, *command, **settings):

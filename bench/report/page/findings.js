@@ -30,7 +30,7 @@ function runTitle({ command, context, results }) {
 }
 
 function spanOf(values, text) {
-  const [low, high] = [Math.min(...values), Math.max(...values)].map(text);
+  const [low, high] = [Math.min(...values), Math.max(...values)].map(value => text(value));
   return low === high ? low : `${low} to ${high}`;
 }
 
