@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "bench/cluster/simulator.h"
 #include "bench/commands/collectives.h"
 #include "bench/commands/command.h"
 #include "bench/commands/estimate.h"
@@ -82,7 +83,11 @@ static bool plan_entry(const Run *run, const Selected *selected, Entry *entry, E
     if ((limits == &entry->moved && !limits_find(&run->session->job, task, &entry->moved, error)) ||
         !plan_create(entry->running, task, limits, &entry->plan, error))
         return false;
-    double seconds = method_least_seconds(method, run->slowness * entry->plan.analysis.predicted);
+    const Analysis *analysis = &entry->plan.analysis;
+    double seconds =
+        method_least_seconds(method, run->session->source == SOURCE_SIMULATED
+                                         ? SIMULATED_TRANSFER_SECONDS * (double)analysis->transfers
+                                         : run->slowness * analysis->predicted);
     bool ok = selected_fits(selected, task->size, seconds, method->budget, error) &&
               (task->size < method->largest_size ||
                plan_draw(&run->drawing,

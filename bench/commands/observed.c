@@ -35,11 +35,12 @@ static void put_standing(Results *results, Value *row, const Batch *batch, const
          is_tied = !is_fastest && !is_exact &&
                    intervals_meet(low, high, fastest->time.low, fastest->time.high);
     put_text(row, "standing",
-             is_fastest   ? "fastest"
-             : is_tied    ? "tied"
-             : isnan(low) ? NULL
-                          : "slower");
-    if (results_show_table(results))
+             batch->count == 1 ? NULL
+             : is_fastest      ? "fastest"
+             : is_tied         ? "tied"
+             : isnan(low)      ? NULL
+                               : "slower");
+    if (results_show_table(results) && batch->count > 1)
         results_note(results,
                      "* is the fastest at its size, and ~ cannot be told apart from it. %s is half "
                      "of the median's 95%% confidence interval.",

@@ -15,7 +15,7 @@ bool method_read(const Options *options, bool is_simulated, Method *method, Erro
                        .precision = 0.01,
                        .row_seconds = 0.2,
                        .timeout = 600,
-                       .budget = 60,
+                       .budget = is_simulated ? 5 : 60,
                        .cold = options->value[FLAG_COLD],
                        .rotate_root = options->value[FLAG_ROTATE_ROOT],
                        .keep_samples = options->value[FLAG_SAMPLES],

@@ -127,7 +127,7 @@ static bool measure_alone(Survey *survey, Pair *pair, double expected, Error *er
          ok && attempt < 2 && fmax(both, fmin(there, back)) < SLOW_SHARE * expected; attempt++)
         ok = improve(survey, pair->a, pair->b, false, &there, error) &&
              improve(survey, pair->b, pair->a, false, &back, error);
-    pair->alone = fmax(both, fmin(there, back));
+    pair->alone = fmax(pair->alone, fmax(both, fmin(there, back)));
     note_rate(survey, pair, pair->alone);
     return ok;
 }
@@ -210,6 +210,10 @@ static bool is_slow(const Survey *survey, int host) {
     return survey->best[host] < SLOW_SHARE * survey->usual;
 }
 
+static bool has_slow_host(const Survey *survey, const Pair *pair) {
+    return is_slow(survey, pair->a) || is_slow(survey, pair->b);
+}
+
 /* All members send out at once, to hosts spread over the other groups. Hosts that are slow, or
  * whose group is in doubt, stay out of it. Returns the rate that they would have with no link in
  * common, or 0 if they are too few to tell.
@@ -238,6 +242,26 @@ static bool is_told_apart(const Survey *survey, const Graph *evidence, const int
     return inside >= min_int(2, members / 2) && (!is_slow(survey, host) || outside < 0);
 }
 
+/* The share of its rate below which a pair has shared a link. Noise slows all pairs, so this is
+ * halfway between the two kinds of pair, as two means find them, if that is less than SHARED. */
+static double sharing_threshold(const Survey *survey, bool of_slow_hosts) {
+    double middle = log(SHARED);
+    for (int pass = 0; pass < 20; pass++) {
+        double sum[2] = {0, 0}, count[2] = {0, 0};
+        for (const Pair *p = survey->pairs.items; p < survey->pairs.items + survey->pairs.count;
+             p++) {
+            if (has_slow_host(survey, p) != of_slow_hosts)
+                continue;
+            double kept = log(p->loaded / weaker_host(survey, p));
+            sum[kept < middle] += kept;
+            count[kept < middle]++;
+        }
+        if (count[0] > 0 && count[1] > 0)
+            middle = (sum[0] / count[0] + sum[1] / count[1]) / 2;
+    }
+    return fmin(SHARED, exp(middle));
+}
+
 /* A group is believed only if its members then slow one another in a test of their own. */
 static bool find_groups(Survey *survey, Pool *pool, Error *error) {
     int hosts = hosts_of(survey), count = -1;
@@ -246,11 +270,13 @@ static bool find_groups(Survey *survey, Pool *pool, Error *error) {
         *spread = POOL_ARRAY(pool, int, hosts);
     double *place = POOL_ARRAY(pool, double, hosts);
     bool *is_out = POOL_ARRAY(pool, bool, hosts);
+    double thresholds[] = {sharing_threshold(survey, false), sharing_threshold(survey, true)};
     for (int64_t i = 0; !pool->failed && i < survey->pairs.count; i++) {
         const Pair *pair = &survey->pairs.items[i];
-        double weight = is_slow(survey, pair->a) || is_slow(survey, pair->b) ? SLOW_WEIGHT : 1;
+        double weight = has_slow_host(survey, pair) ? SLOW_WEIGHT : 1,
+               threshold = thresholds[has_slow_host(survey, pair)];
         edges[i] = (Edge){pair->a, pair->b,
-                          pair->loaded < SHARED * weaker_host(survey, pair) ? -weight : weight};
+                          pair->loaded < threshold * weaker_host(survey, pair) ? -weight : weight};
     }
     Graph evidence = {0};
     bool ok = (!pool->failed || FAIL_RUN(error, "out of memory")) &&
@@ -278,6 +304,17 @@ static bool find_groups(Survey *survey, Pool *pool, Error *error) {
     return ok;
 }
 
+/* Noise comes in bursts, so the first pairs that still seem slow are tried once more, later. */
+static bool confirm_slow_pairs(Survey *survey, Error *error) {
+    int left = hosts_of(survey);
+    for (Pair *p = survey->pairs.items; left > 0 && p < survey->pairs.items + survey->pairs.count;
+         p++)
+        if (p->alone < SLOW_SHARE * weaker_host(survey, p) && left-- &&
+            !measure_alone(survey, p, weaker_host(survey, p), error))
+            return false;
+    return true;
+}
+
 bool survey_run(Session *session, int most_rounds, int64_t size, Survey *survey, Error *error) {
     *survey = (Survey){.size = size};
     if (!streams_open(session, &survey->streams, error))
@@ -300,7 +337,7 @@ bool survey_run(Session *session, int most_rounds, int64_t size, Survey *survey,
     ok = ok &&
          agree(session->comm, sort_by_key(key, (int)survey->pairs.count, order, error), error) &&
          measure_suspects(survey, order, tried, error) && fit_model(survey, key, error) &&
-         find_groups(survey, &scratch, error);
+         find_groups(survey, &scratch, error) && confirm_slow_pairs(survey, error);
     pool_free(&scratch);
     return ok;
 }

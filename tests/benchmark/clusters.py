@@ -56,9 +56,9 @@ def simulation() -> Iterator[Figure]:
     """under SimGrid"""
     (row,) = topocast("simulate --network ring:16 -- exchange --pattern torus:4x4 --sizes 1M").rows
     yield Figure("timed of torus:4x4 on ring:16", row["timed"], 0.98 * 6, 1.02 * 6)
-    run = topocast("simulate --network torus:32x32 -- bcast --sizes 64K --algo "
-                   "binomial,binary,divide,scatter-doubling,two-tree,circulant,multitree,mpi")
-    yield Figure("8 broadcasts of 64K on 1,024 ranks, seconds", run.seconds, most=60)
+    run = topocast("simulate --network torus:32x32 -- bcast --algo all --sizes 64K")
+    yield Figure("all broadcasts of 64K on 1,024 ranks, seconds", run.seconds, most=60,
+                 remark=f"{len(run.rows)} within --budget")
 
 
 def faults() -> Iterator[Figure]:
