@@ -4,7 +4,7 @@
 
 #include "runtime/span.h"
 
-bool agree(MPI_Comm comm, bool ok, Error *error) {
+bool agree_on_all(MPI_Comm comm, bool ok, Error *error) {
     int rank, first_failed;
     MPI_Comm_rank(comm, &rank);
     MPI_Allreduce(&(int){ok ? INT_MAX : rank}, &first_failed, 1, MPI_INT, MPI_MIN, comm);

@@ -7,7 +7,12 @@
 
 /* True if `ok` holds on every rank. Otherwise every rank gets the error of the lowest that failed,
  * so all take the same path and nobody waits for a rank that has left. */
-bool agree(MPI_Comm comm, bool ok, Error *error);
+bool agree_on_all(MPI_Comm comm, bool ok, Error *error);
+
+/* The same. A static analyser can see here that success implies this rank's own. */
+static inline bool agree(MPI_Comm comm, bool ok, Error *error) {
+    return agree_on_all(comm, ok, error) && ok;
+}
 
 /* Gives every rank the bytes of rank 0. The others start with an empty vector. */
 bool share_bytes(MPI_Comm comm, CharVector *bytes, Error *error);

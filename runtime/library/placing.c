@@ -75,11 +75,12 @@ bool place_cartesian(const Site *site, MPI_Comm comm, int dimensions, const int 
     MPI_Comm_rank(comm, &rank);
     MPI_Comm_size(comm, &ranks);
     *placed = MPI_COMM_NULL;
-    double points = dimensions >= 1 && dimensions <= DIMENSION_LIMIT && sides && periodic;
-    for (int d = 0; points > 0 && d < dimensions; d++)
+    bool is_given = dimensions >= 1 && dimensions <= DIMENSION_LIMIT && sides && periodic;
+    double points = 1;
+    for (int d = 0; is_given && d < dimensions; d++)
         points *= sides[d] > 0 ? sides[d] : 0;
     if (!agree(comm,
-               (points >= 1 && points <= ranks) ||
+               (is_given && points >= 1 && points <= ranks) ||
                    FAIL_INPUT(error, "the grid must have 1 to %d dimensions, and 1 to %d points",
                               DIMENSION_LIMIT, ranks),
                error))

@@ -100,7 +100,8 @@ def test_the_plotted_values_and_the_words_are_the_jsons(browser, ring):
 def test_the_player_steps_and_a_link_names_its_users(browser, ring):
     visit(browser, ring[0])
     browser.execute_script("const s = arguments[0]; s.selectedIndex = 0; "
-                           "s.dispatchEvent(new Event('change'))", find(browser, "Load", "select")[0])
+                           "s.dispatchEvent(new Event('change'))",
+                           find(browser, "Load", "select")[0])
     assert max(plotted(browser, "Load")) == 4 and len(find(browser, "Load", ".cut")) == 2 + 1
     for step in range(1, 5):
         press(browser, "Load", "Next")
@@ -118,7 +119,8 @@ def test_every_figure_is_saved_as_svg(browser, ring, tmp_path):
     visit(browser, ring[0])
     browser.execute_cdp_cmd("Page.setDownloadBehavior",
                             {"behavior": "allow", "downloadPath": str(tmp_path)})
-    titles = [each.get_attribute("data-title") for each in browser.find_elements("tag name", "figure")]
+    titles = [each.get_attribute("data-title")
+              for each in browser.find_elements("tag name", "figure")]
     for title in titles:
         press(browser, title, "Save as SVG")
     deadline = time.monotonic() + 60
@@ -130,13 +132,15 @@ def test_every_figure_is_saved_as_svg(browser, ring, tmp_path):
 
 def test_a_folder_of_every_kind_of_result(browser, tmp_path):
     for ranks in (4, 8):
-        save(tmp_path / f"{ranks}.json", f"simulate --network ring:{ranks} -- bcast --algo ring,mpi")
+        save(tmp_path / f"{ranks}.json",
+             f"simulate --network ring:{ranks} -- bcast --algo ring,mpi")
     probe = save(tmp_path / "probe.json", "simulate --network leafspine:2x3x1 -- probe")
     faults = save(tmp_path / "faults.json", "faults mesh:3x3 --root 4 --tree entropy")
     for number, words in enumerate([
             "topo petersen-torus:2x2 ccc:3 clos:4 tree:4 linear:1 torus:300x300", "entropy ring:5",
             "topo ring:4 --hosts", "map --pattern torus:4x4 --network ring:16 --routing free",
-            "plan --network torus:4x4 --fail 5", "faults ring:6 --fail 2", "bcast --dry-run --ranks 4",
+            "plan --network torus:4x4 --fail 5", "faults ring:6 --fail 2",
+            "bcast --dry-run --ranks 4",
             "simulate --network ring:4 -- exchange --pattern ring:4 --sizes 0,1M",
             f"compare {tmp_path}/4.json {tmp_path}/4.json"]):
         save(tmp_path / f"other{number}.json", words)

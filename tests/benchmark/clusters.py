@@ -41,8 +41,8 @@ def probe() -> Iterator[Figure]:
         run = topocast(f"emulate --network {hidden.name} -- probe")
     groups = {frozenset(row["host"] for row in run.rows if row["group"] == label)
               for label in {row["group"] for row in run.rows}}
-    yield Figure("groups recovered", sum(frozenset(names[i:i + 4]) in groups
-                                         for i in range(0, 16, 4)), 4, remark=f"{run.seconds:.0f} s")
+    recovered = sum(frozenset(names[i:i + 4]) in groups for i in range(0, 16, 4))
+    yield Figure("groups recovered", recovered, 4, remark=f"{run.seconds:.0f} s")
     yield Figure("fitted rate over the links'",
                  json.loads(run.output)["context"]["fit"]["link_rate"] / 100e6, 0.9, 1.1)
     slow = {row["host"]: row["relative"] for row in run.rows if row["verdict"] != "ok"}

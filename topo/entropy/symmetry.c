@@ -84,9 +84,10 @@ static bool merge_twins(const Network *network, Coloured *coloured, IntVector *f
 /* Each capacity among the ways out from `first` to `end`, rising, and how often it occurs. */
 static Label describe_cables(const Graph *links, int first, int end) {
     Label text = {"cables"};
-    for (double done = 0, least;; done = least) {
+    double done = 0;
+    for (;;) {
         int count = 0;
-        least = INFINITY;
+        double least = INFINITY;
         for (int i = first; i < end; i++) {
             double weight = direction_weight(links, links->direction[i]);
             if (weight > done && weight <= least) {
@@ -97,6 +98,7 @@ static Label describe_cables(const Graph *links, int first, int end) {
         if (count == 0)
             return text;
         text = label_format("%s %dx%a", text.text, count, least);
+        done = least;
     }
 }
 

@@ -170,7 +170,7 @@ static bool shares_stem(Numbered a, Numbered b) {
 /* Whether the range that starts at `low` would spell this name `steps` later. */
 static bool continues(Numbered low, int steps, Numbered next) {
     return shares_stem(low, next) &&
-           strcmp(label_format("%0*lld", low.digits, (long long)(low.number + steps)).text,
+           strcmp(label_format("%0*lld", low.digits, (long long)low.number + steps).text,
                   next.name + next.stem) == 0;
 }
 
