@@ -1,5 +1,4 @@
 """Runs each cmocka test as a test of its own, and ends the run with one line of totals."""
-import fcntl
 import os
 import subprocess
 
@@ -7,12 +6,14 @@ import pytest
 
 from harness import BUILD, ROOT
 
-UNIT_TESTS = BUILD / "unit-tests"
+
+def program_of(path):
+    return BUILD / ("sweeps" if path.parent.name == "sweeps" else "unit-tests")
 
 
 class UnitFile(pytest.File):
     def collect(self):
-        listing = subprocess.run([UNIT_TESTS], capture_output=True, text=True, check=True).stdout
+        listing = subprocess.check_output([program_of(self.path)], text=True)
         names = [name for path, name in map(str.split, listing.splitlines())
                  if ROOT / path == self.path]
         assert names, "no test of this file is in the unit-test program"
@@ -21,7 +22,7 @@ class UnitFile(pytest.File):
 
 class UnitTest(pytest.Item):
     def runtest(self):
-        done = subprocess.run([UNIT_TESTS, self.name], capture_output=True, text=True,
+        done = subprocess.run([program_of(self.path), self.name], capture_output=True, text=True,
                               errors="replace", cwd=ROOT, timeout=600)
         if done.returncode != 0:
             pytest.fail(done.stdout + done.stderr, pytrace=False)
@@ -34,14 +35,6 @@ def pytest_collect_file(parent, file_path):
     if file_path.suffix == ".c" and file_path.name.startswith("test_"):
         return UnitFile.from_parent(parent, path=file_path)
     return None
-
-
-@pytest.hookimpl(hookwrapper=True)
-def pytest_runtest_protocol(item):
-    """Tests run side by side, but ranks that spin get the machine to themselves."""
-    with open(BUILD / "tests.lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX if item.get_closest_marker("alone") else fcntl.LOCK_SH)
-        yield
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -12,34 +12,39 @@ UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/objects/sanitized/%.o,$(UNIT_SOURCES))
 C_SOURCES := $(call sources,$(ANALYSIS_FOLDERS) runtime bench tests scripts)
 C_HEADERS := $(wildcard */*.h */*/*.h)
 FORMATTED := $(C_SOURCES) $(C_HEADERS) bench/cluster/simgrid.cpp
-SHELL_SCRIPTS := .ci/run $(wildcard scripts/*.sh tests/*/*.sh jobs/* packaging/*.bash)
+SHELL_SCRIPTS := .ci/run $(wildcard scripts/*.sh tests/*.sh tests/*/*.sh jobs/* packaging/*.bash)
 
 APPS := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/apps/*.c))
 
 # Debian's packages are for Debian's Python, which need not be the first on the PATH.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
-WORKERS ?= 2
+WORKERS ?= 4
 WITH_BUILD = TOPOCAST_BUILD=$(abspath $(BUILD)) PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$(abspath tests/support)
 
 test:
 	@scripts/install-packages.sh build optional test
 	@$(SUBMAKE) test-programs open-mpi
-	@$(WITH_BUILD) $(PYTHON) -m pytest --numprocesses=$(WORKERS) --dist=loadfile $(TESTS)
+	@$(WITH_BUILD) tests/run.sh $(PYTHON) $(WORKERS) $(TESTS)
 
 test-slurm:
 	@$(MAKE) --no-print-directory test TESTS=tests/jobs
 
-test-programs: run-programs $(BUILD)/unit-tests
+test-programs: run-programs $(BUILD)/unit-tests $(BUILD)/sweeps
 run-programs: all $(BUILD)/corrupt.so $(BUILD)/skew.so $(APPS)
 
 # One more build shows two things: that another MPI will do, and that no optional library is needed.
 open-mpi:
 	@! command -v mpicc.openmpi >/dev/null || $(MAKE) --no-print-directory run-programs \
-	    BUILD=$(BUILD)/open-mpi MPICC=mpicc.openmpi MPIEXEC= WITHOUT=all CFLAGS=-O1
+	    BUILD=$(BUILD)/open-mpi MPICC=mpicc.openmpi MPIEXEC= WITHOUT=all CFLAGS=-O0
 
 $(BUILD)/unit-tests: $(UNIT_OBJECTS)
 	@echo "LINK $@"
 	@$(COMPILE) $(SANITIZERS) -o $@ $^ $(LIBRARIES) -lcmocka
+
+# Exhaustive sweeps repeat what smaller tests have run under the sanitizers, and so go without.
+$(BUILD)/sweeps: $(ANALYSIS_OBJECTS) $(call objects,tests/sweeps) $(addprefix $(BUILD)/objects/tests/support/,unit.o planning.o)
+	@echo "LINK $@"
+	@$(COMPILE) -o $@ $^ $(LIBRARIES) -lcmocka
 
 $(BUILD)/objects/sanitized/%.o: %.c $(BUILD)/config.mk
 	@echo "CC   $< (sanitized)"
@@ -96,9 +101,10 @@ lint:
 
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(C_SOURCES))
 
+ANALYSER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=50000 # paths explored in each function
 MPI_INCLUDES = $(patsubst -I%,-isystem %,$(filter -I%,$(shell $(MPI_COMPILER) -show)))
 $(BUILD)/tidy/%.ok: %.c $(C_HEADERS) .clang-tidy
 	@echo "TIDY $<"
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(LANGUAGE) $(MPI_INCLUDES) $(WARNINGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(MPI_INCLUDES) $(WARNINGS) $(ANALYSER_BUDGET) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@

@@ -61,6 +61,10 @@ static inline int network_directions(const Network *network) {
     return 2 * network->graph.edge_count;
 }
 
+static inline bool network_is_allocated_host(const Network *network, int node) {
+    return node < network->hosts && network->allocated[node];
+}
+
 static inline bool network_has_failed(const Network *network, int node) {
     return network->health && network->health[node] != NODE_SOUND;
 }

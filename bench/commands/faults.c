@@ -46,7 +46,7 @@ typedef struct {
 static int64_t energy_before(const Levels *before, const Levels *after) {
     int64_t energy = 0;
     for (const int *node = after->order; node < after->order + after->count; node++)
-        energy += *node < after->network->hosts ? before->distance[*node] : 0;
+        energy += network_is_allocated_host(after->network, *node) ? before->distance[*node] : 0;
     return energy;
 }
 

@@ -54,7 +54,7 @@ static int add_distances(const Network *network, const int *sources, int count, 
             }
             next[node] = node >= first_relay ? fresh : (Sources){0};
             growing |= found;
-            if (found > 0 && node < network->hosts && network->allocated[node]) {
+            if (found > 0 && network_is_allocated_host(network, node)) {
                 sum[node] += (int64_t)level * found;
                 farthest = level;
             }
@@ -77,7 +77,7 @@ bool wreck_spread(const Wreck *wreck, Spread *spread, Error *error) {
     if (!pool_ready(&pool, error))
         return false;
     for (int i = 0; i < wreck->levels.count; i++)
-        if (wreck->levels.order[i] < network->hosts && network->allocated[wreck->levels.order[i]])
+        if (network_is_allocated_host(network, wreck->levels.order[i]))
             hosts[count++] = wreck->levels.order[i];
     *spread = (Spread){.best_root = wreck->levels.root};
     for (int first = 0; first < count; first += SOURCES)

@@ -79,7 +79,7 @@ static Observation observe(const Repair *repair, const Levels *target, int *true
         bool hangs = above >= 0 && target->distance[above] >= 0 && true_depth[above] >= 0;
         for (int depth = hangs ? true_depth[above] : 0; hangs && height > 0;)
             true_depth[stack[--height]] = ++depth;
-        bool is_host = node < target->network->hosts;
+        bool is_host = network_is_allocated_host(target->network, node);
         seen.loose_nodes += true_depth[node] == LOOSE;
         seen.loose_hosts += true_depth[node] == LOOSE && is_host;
         seen.host_depth += is_host ? true_depth[node] : 0;
@@ -150,8 +150,8 @@ bool repair_run(Repair *repair, const Levels *target, Recovery *recovery, Error 
             recovery->settle_steps = steps;
     }
     for (const int *node = target->order; node < target->order + target->count; node++)
-        recovery->reparented +=
-            *node < target->network->hosts && repair->parent[*node] != original[*node];
+        recovery->reparented += network_is_allocated_host(target->network, *node) &&
+                                repair->parent[*node] != original[*node];
     pool_free(&pool);
     return true;
 }

@@ -141,9 +141,10 @@ def test_the_petersen_torus_for_real(network, ranks, ports):
     assert [(result["valid"], result["contention"]) for result in found] == [(True, 1)] * 2
 
 
+@needs_mpich
 def test_a_broadcast_past_2_gib_arrives_intact():
     size = 2 ** 31 + 1
-    found = rows(f"bcast --algo binomial,mpi --sizes {size} --repetitions 1", ranks=2)
+    found = rows(f"bcast --algo binomial,mpi --sizes {size} --repetitions 1 --warm-up 0", ranks=2)
     assert [(result["size"], result["valid"]) for result in found] == [(size, True)] * 2
 
 

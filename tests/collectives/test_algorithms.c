@@ -19,28 +19,9 @@ static bool can_build(const Algorithm *algorithm, const Task *task) {
     return ok;
 }
 
-static void check_all_algorithms(const Task *task) {
-    for (const Algorithm *algorithm = algorithms_of(task->operation); algorithm->name;
-         algorithm++) {
-        if (algorithm->kind != ALGORITHM_SCHEDULE)
-            continue;
-        Schedule schedule = checked_schedule(algorithm, task);
-        schedule_free(&schedule);
-    }
-}
-
-TEST(every_algorithm_passes_for_1_to_130_ranks_and_all_roots) {
-    for (int ranks = 1; ranks <= 130; ranks++) {
-        Setting setting;
-        setting_create(&setting, network_of(label_format("ring:%d", ranks).text), 0, 1);
-        setting.task.segment = 40000;
-        for (setting.task.root = 0; setting.task.root < ranks; setting.task.root++)
-            check_all_algorithms(&setting.task);
-        setting.task.root = 0;
-        setting.task.operation = OPERATION_ALLGATHER;
-        check_all_algorithms(&setting.task);
-        setting_free(&setting);
-    }
+TEST(every_algorithm_passes_for_a_few_ranks_and_all_roots) {
+    for (int ranks = 1; ranks <= 24; ranks++)
+        check_every_algorithm_and_root(ranks);
 }
 
 static void vary(Task *task, Random *random) {

@@ -32,6 +32,11 @@ def test_the_links_that_hurt_most_come_first():
         ("gpu1:right", 9), ("right:root", 7), ("left:root", 4)]
 
 
+def test_only_allocated_hosts_count():
+    found = row("faults ring:8 --nodes 0,3 --fail 1 --tree entropy")
+    assert (found["cut_off"], found["reparented"], found["lasting_rise"]) == (1, 1, 2)
+
+
 def test_random_failures_follow_their_seed():
     words = "faults torus:5x5 --random 3 --each link --trials 5 --tree entropy --list --seed"
     first = rows(words, "1")

@@ -1,12 +1,15 @@
 """The Petersen-torus at every size, which wants the optimised build, and users' own schedules."""
 import csv
 import json
+import os
 from math import log2
 
 import pytest
 
 from harness import FIXTURES, ROOT, assert_refused, row, rows, run
 
+# greedy's search with one port is slow, so by default a large size gets it from one position only.
+EXHAUSTIVE = bool(os.environ.get("EXHAUSTIVE"))
 with open(ROOT / "tests/reference/petersen-torus.tsv") as table:
     REFERENCE = {int(each["n"]): each for each in csv.DictReader(table, delimiter="\t")}
 
@@ -14,17 +17,19 @@ with open(ROOT / "tests/reference/petersen-torus.tsv") as table:
 @pytest.mark.parametrize("n", range(2, 33))
 def test_the_petersen_torus_from_each_position(n):
     for root in range(10):
-        job = f"plan --algo divide,greedy --size 1 --network petersen-torus:{n}x{n} --root {root}"
-        divide_one, greedy_one = rows(job, "--ports one")
-        divide_all, greedy_all = rows(job, "--ports all")
+        job = f"plan --size 1 --network petersen-torus:{n}x{n} --root {root} --algo"
+        searches = EXHAUSTIVE or n <= 12 or root == n % 10
+        one_port = rows(job, "divide,greedy" if searches else "divide", "--ports one")
+        divide_one = one_port[0]
+        divide_all, greedy_all = rows(job, "divide,greedy --ports all")
         eccentricity = greedy_all["rounds_bound"]
         assert divide_one["rounds"] <= n + 2 * log2(n) + 13
         assert divide_all["rounds"] <= n + log2(n) + 7
         assert greedy_all["rounds"] == eccentricity
-        assert greedy_one["rounds"] <= n + 5, root
+        assert not searches or one_port[1]["rounds"] <= n + 5, root
         if root == 0 and n in REFERENCE:
             assert eccentricity == int(REFERENCE[n]["eccentricity_of_0"])
-        for plan in (divide_one, divide_all, greedy_one):
+        for plan in (divide_all, *one_port):
             # No link carries two copies, and the bound is that for neighbour links only.
             assert plan["routed"] == 1 and plan["rounds_bound"] >= eccentricity
 

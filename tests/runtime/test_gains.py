@@ -45,8 +45,8 @@ def test_a_scattered_stencil_is_reordered_or_recorded_and_placed(tmp_path):
 def test_an_unmodified_broadcast_follows_the_tuning_file(tmp_path):
     _, counters = emulated(tmp_path, ["--network ring:16"], PRELOAD,
                            f"TOPOCAST_TUNING={FIXTURES}/formats/tuning.txt",
-                           BUILD / "apps/broadcasts", MEBIBYTE, 2)
-    assert counters["counted_bytes"] / MEBIBYTE / 2 == pytest.approx(0.5, rel=0.03)
+                           BUILD / "apps/broadcasts", 4 * MEBIBYTE, 2)
+    assert counters["counted_bytes"] / MEBIBYTE / 8 == pytest.approx(0.5, rel=0.03)
 
 
 def results_where(tmp_path, library, ranks, medians):

@@ -58,3 +58,25 @@ Figures figures_of(const char *algorithm, const Setting *setting) {
     schedule_free(&schedule);
     return figures;
 }
+
+static void check_all_algorithms(const Task *task) {
+    for (const Algorithm *algorithm = algorithms_of(task->operation); algorithm->name;
+         algorithm++) {
+        if (algorithm->kind != ALGORITHM_SCHEDULE)
+            continue;
+        Schedule schedule = checked_schedule(algorithm, task);
+        schedule_free(&schedule);
+    }
+}
+
+void check_every_algorithm_and_root(int ranks) {
+    Setting setting;
+    setting_create(&setting, network_of(label_format("ring:%d", ranks).text), 0, 1);
+    setting.task.segment = 40000;
+    for (setting.task.root = 0; setting.task.root < ranks; setting.task.root++)
+        check_all_algorithms(&setting.task);
+    setting.task.root = 0;
+    setting.task.operation = OPERATION_ALLGATHER;
+    check_all_algorithms(&setting.task);
+    setting_free(&setting);
+}

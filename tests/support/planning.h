@@ -21,6 +21,9 @@ const Algorithm *algorithm_named(Operation operation, const char *name);
 /* Builds the whole schedule, which must pass the checker. */
 Schedule checked_schedule(const Algorithm *algorithm, const Task *task);
 
+/* Runs the checker on them all, on a ring of so many ranks. */
+void check_every_algorithm_and_root(int ranks);
+
 /* The figures of a checked schedule, with `routed` in place of the loads. */
 typedef struct {
     int rounds, rounds_bound, contention, dilation;

@@ -128,7 +128,7 @@ bool count_spectrum(const Levels *levels, Pool *pool, SpectrumLine **lines, int 
     bool ok = paths && (!pool->failed || FAIL_RUN(error, "out of memory"));
     int host_count = *count = 0;
     for (const int *node = levels->order + 1; ok && node < levels->order + levels->count; node++)
-        if (*node < levels->network->hosts && levels->network->allocated[*node])
+        if (network_is_allocated_host(levels->network, *node))
             hosts[host_count++] = (Reached){levels->distance[*node], paths[*node]};
     sort_items(hosts, host_count, sizeof *hosts, compare_reached);
     for (int i = 0; ok && i < host_count; i++) {

@@ -32,7 +32,7 @@ void levels_free(Levels *levels) {
 int64_t levels_energy(const Levels *levels) {
     int64_t energy = 0;
     for (int i = 0; i < levels->count; i++)
-        if (levels->order[i] < levels->network->hosts)
+        if (network_is_allocated_host(levels->network, levels->order[i]))
             energy += levels->distance[levels->order[i]];
     return energy;
 }

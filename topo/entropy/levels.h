@@ -21,7 +21,8 @@ static inline int levels_choices(const Levels *levels, int node) {
     return levels->first[node + 1] - levels->first[node];
 }
 
-/* The hosts' summed distance from the root, which is the energy of every shortest-path tree. */
+/* The allocated hosts' summed distance from the root, which is the energy of every shortest-path
+ * tree. */
 int64_t levels_energy(const Levels *levels);
 
 /* The base-2 logarithm of the number of shortest-path trees. */
