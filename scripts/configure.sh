@@ -34,7 +34,7 @@ library() {
     prefix=${2:-${CONDA_PREFIX:-}}
     include="${prefix:+-isystem $prefix/include} ${5:-}"
     link="${prefix:+-L$prefix/lib -Wl,-rpath,$prefix/lib }$4"
-    printf '#include <stdio.h>\n#include <%s>\nint main(void) { return !%s; }\n' "$3" "${6:-1}" >"$scratch/probe.c"
+    printf '#include <stdint.h>\n#include <stdio.h>\n#include <%s>\nint main(void) { return !%s; }\n' "$3" "${6:-1}" >"$scratch/probe.c"
     # shellcheck disable=SC2086 # the flags are lists of words
     "$compiler" $include "$scratch/probe.c" -o "$scratch/probe" $link 2>/dev/null || return 1
     echo "LIBRARY_CFLAGS += -DHAVE_$1 $include"

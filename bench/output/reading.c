@@ -65,7 +65,7 @@ bool stored_results_parse(const Text *text, Pool *pool, Stored *stored, Error *e
     if (!root && *skip_blanks(text->whole + strspn(text->whole, "\n")) != '{')
         return FAIL_INPUT(error, "%s: not topocast's results; save those with --output FILE.json",
                           text->path);
-    if (!root && (size_t)problem.position + 1 >= strlen(text->whole))
+    if (!root && json_error_code(&problem) == json_error_premature_end_of_input)
         return FAIL_INPUT(error, "%s: the file is cut short; copy it again, or repeat the run",
                           text->path);
     if (!root)

@@ -4,6 +4,7 @@
 
 #ifdef HAVE_SCOTCH
 #include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 
 #include <scotch.h>

@@ -70,6 +70,7 @@ TEST(cut_short_and_contradictory_files_name_the_line) {
         {"hcub 60", "limit"},
         {"mesh2D 4", "text:1: a size is missing"},
         {"graph {\na -- b\nb -- -- c\n}", "text:3: DOT syntax error"},
+        {"// one\n// two\ngraph {\nb -- -- c\na -- b\n}", "text:4: DOT syntax error"},
         {"E 0 1 10 bytes\nE 1 0 1", "text:2: expected"},
         {"- topology: t\n  tree:\n    switches:\n    - switch: s\n      children: a",
          "text:4: switch 'a' is never defined"},

@@ -62,11 +62,11 @@ static bool add_graph(Agraph_t *graph, Draft *draft, Error *error) {
 }
 
 /* cgraph's message ends "syntax error in line N near 'X'". */
-static bool report_syntax(const Text *text, int first, Error *error) {
+static bool report_syntax(const Text *text, Error *error) {
     char *message = aglasterr();
     const char *place = message ? strstr(message, "in line ") : NULL,
                *near = message ? strstr(message, " near ") : NULL;
-    long line = place ? first + strtol(place + strlen("in line "), NULL, 10) : text->count;
+    long line = place ? strtol(place + strlen("in line "), NULL, 10) : text->count;
     error_set(error, ERROR_INPUT, "%s:%ld: DOT syntax error%.*s", text->path,
               line < text->count ? line : text->count, near ? (int)strcspn(near, "\n") : 64,
               near ? near : "; is the file cut short?");
@@ -80,15 +80,15 @@ bool read_dot(Text *text, Draft *draft, Error *error) {
         return FAIL_INPUT(error, "%s: no 'graph {' or 'digraph {'", text->path);
     size_t length;
     const char *start = text_span(text, first, &length);
-    char *source = strndup(start, length);
-    if (!source)
-        return FAIL_RUN(error, "out of memory");
+    /* Older versions count lines on from the previous file, unless a directive sets the count. */
+    CharVector source = {0};
+    bool copied = chars_print(&source, error, "\n#line %d\n", first + 1) &&
+                  chars_append(&source, start, (int64_t)length, error);
     agseterr(AGMAX); /* keep its messages for us */
-    agreadline(1);
-    Agraph_t *graph = agmemread(source);
-    free(source);
+    Agraph_t *graph = copied ? agmemread(source.items) : NULL;
+    free(source.items);
     if (!graph)
-        return report_syntax(text, first, error);
+        return copied && report_syntax(text, error);
     bool ok = add_graph(graph, draft, error) || FAIL_IN(error, "%s", text->path);
     agclose(graph);
     return ok;
