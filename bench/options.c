@@ -134,7 +134,7 @@ const FlagInfo FLAGS[FLAG_COUNT] = {
                    "the MPICH library to take the other defaults from (default: ours)"},
     [FLAG_TABLE] = {"table", NULL, "print the table too, when the rows go to a file"},
     [FLAG_FORMAT] = {"format", "table|csv|json", "how to print the rows"},
-    [FLAG_OUTPUT] = {"output", "FILE", "save the rows, whole or not at all"},
+    [FLAG_OUTPUT] = {"output", "FILE", "save the output, whole or not at all"},
     [FLAG_HELP] = {"help", NULL, "show this"},
 };
 
