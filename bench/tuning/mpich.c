@@ -3,6 +3,7 @@
 #include "bench/tuning/exports.h"
 
 #ifdef HAVE_JANSSON
+#include <ctype.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -11,6 +12,8 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include "base/text.h"
 
 #define BCAST_KEY "collective=bcast"
 
@@ -61,8 +64,25 @@ static json_t *read_selection(const char *path, Error *error) {
 static void add_below(json_t *tests, const char *what, int64_t end, json_t *outcome) {
     json_object_set_new(tests,
                         end > INT_MAX ? label_format("%s=any", what).text
-                                      : label_format("%s<%d", what, (int)end).text,
+                                      : label_format("%s<=%d", what, (int)end - 1).text,
                         outcome);
+}
+
+/* Beneath a test of the message's size, MPICH 4.0 takes "comm_size<N" to include N. This copies a
+ * selection with "<=" in those tests, so that it means the same wherever it stands. */
+static json_t *copy_for_nesting(json_t *tests) {
+    if (!json_is_object(tests))
+        return json_incref(tests);
+    json_t *copy = json_object(), *outcome;
+    const char *test;
+    json_object_foreach(tests, test, outcome) {
+        const char *limit = starts_with(test, "comm_size<") ? test + strlen("comm_size<") : "";
+        if (isdigit((unsigned char)*limit))
+            add_below(copy, "comm_size", strtoll(limit, NULL, 10), copy_for_nesting(outcome));
+        else
+            json_object_set_new(copy, test, copy_for_nesting(outcome));
+    }
+    return copy;
 }
 
 static json_t *select_by_size(const Rule *rules, int count, json_t *usual) {
@@ -89,7 +109,8 @@ bool export_mpich(FILE *stream, const Tuning *tuning, const char *base, Error *e
     if (!selection)
         return false;
     json_t *bcast = json_object_get(selection, BCAST_KEY),
-           *usual = json_object_get(bcast, "comm_type=intra"), *tests = json_object();
+           *usual = copy_for_nesting(json_object_get(bcast, "comm_type=intra")),
+           *tests = json_object();
     for (int first = 0, end, covered = 0; first < tuning->count; first = end) {
         int ranks = tuning->rules[first].least_ranks;
         for (end = first; end < tuning->count && tuning->rules[end].least_ranks == ranks;)
@@ -99,7 +120,7 @@ bool export_mpich(FILE *stream, const Tuning *tuning, const char *base, Error *e
         add_below(tests, "comm_size", covered = ranks + 1,
                   select_by_size(tuning->rules + first, end - first, usual));
     }
-    add_below(tests, "comm_size", INT64_MAX, json_incref(usual));
+    add_below(tests, "comm_size", INT64_MAX, usual);
     bool ok = (json_object_set_new(bcast, "comm_type=intra", tests) == 0 &&
                json_dumpf(selection, stream, JSON_INDENT(1)) == 0) ||
               FAIL_RUN(error, "cannot write MPICH's selection");

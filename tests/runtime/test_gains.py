@@ -93,7 +93,7 @@ def test_mpich_follows_its_exported_selection(tmp_path):
     tuned = f"MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE={tmp_path}/selection.json"
     assert root_sends(8, MEBIBYTE) == pytest.approx(14 / 8, rel=0.03)
     assert root_sends(8, MEBIBYTE, tuned) == pytest.approx(3, rel=0.03)
-    for untouched in [(8, MEBIBYTE // 4), (9, MEBIBYTE)]:
+    for untouched in [(8, MEBIBYTE // 4), (7, MEBIBYTE // 4), (9, MEBIBYTE)]:
         assert root_sends(*untouched, tuned) == pytest.approx(root_sends(*untouched), rel=0.03)
 
 
