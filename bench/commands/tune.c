@@ -24,6 +24,9 @@ static bool save_rules(const Options *options, Target target, const Tuning *tuni
     results->is_written = !saving_replaces(path);
     results_note(results, "Saved %s. Run with %s=%s", count_label(tuning->count, "rule").text,
                  uses[target], path ? path : "FILE");
+    if (target == TARGET_MPICH)
+        results_note(results, "With several ranks on a host, also set "
+                              "MPIR_CVAR_BCAST_DEVICE_COLLECTIVE=0, which affects every size.");
     return saving_conclude(&saving, ok, error);
 }
 

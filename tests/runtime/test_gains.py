@@ -83,7 +83,8 @@ def test_a_default_changes_only_where_the_gain_is_beyond_noise(tmp_path):
 def test_mpich_follows_its_exported_selection(tmp_path):
     measured = results_where(tmp_path, "MPICH", 8, {
         "mpi": [10, 100, 1000], "mpi:binomial": [10, 100, 500]})
-    assert run("tune --for mpich", measured, "-o", tmp_path / "selection.json").returncode == 0
+    done = run("tune --for mpich", measured, "-o", tmp_path / "selection.json")
+    assert done.returncode == 0 and "MPIR_CVAR_BCAST_DEVICE_COLLECTIVE=0" in done.stdout
 
     def root_sends(hosts, size, *settings):
         _, counters = emulated(tmp_path, [f"--network leafspine:1x{hosts}x1"], *settings,
