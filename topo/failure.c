@@ -61,21 +61,22 @@ static bool fail_part(void *context, const char *name, Error *error) {
         name, network->name.text);
 }
 
+/* A node's own name comes before its reading as a hostlist. */
+static bool fail_parts(Reader *reader, const char *parts, Error *error) {
+    return network_find_node(reader->network, parts) >= 0
+               ? fail_part(reader, parts, error)
+               : hostlist_expand(parts, fail_part, reader, error);
+}
+
 bool failure_read(const char *list, const Network *network, Failure *failure, Error *error) {
     Reader reader = {network, failure};
     if (network_find_node(network, list) >= 0 || access(list, F_OK) != 0)
-        return network_find_node(network, list) >= 0
-                   ? fail_part(&reader, list, error)
-                   : hostlist_expand(list, fail_part, &reader, error);
+        return fail_parts(&reader, list, error);
     Text text;
     bool ok = text_read(list, &text, error);
     for (int line = 0; ok && line < text.count; line++) {
         const char *parts = strip_comment(text.lines[line], "#");
-        ok = !*parts ||
-             (network_find_node(network, parts) >= 0
-                  ? fail_part(&reader, parts, error)
-                  : hostlist_expand(parts, fail_part, &reader, error)) ||
-             FAIL_IN_LINE(error, &text, line);
+        ok = !*parts || fail_parts(&reader, parts, error) || FAIL_IN_LINE(error, &text, line);
     }
     text_free(&text);
     return ok;

@@ -6,8 +6,6 @@
 #include "bench/commands/command.h"
 #include "bench/report/runs.h"
 
-#define DEFAULT_THRESHOLD 0.05
-
 static const char *const COLUMNS[] = {"size", "case", "a_us", "b_us", "ratio", "verdict", NULL};
 
 typedef struct {
@@ -22,6 +20,11 @@ typedef struct {
     bool ranks_vary;
 } Side;
 
+/* False if either does not give its ranks, as in a log of osu_bcast. */
+static bool ranks_differ(const Value *a, const Value *b) {
+    return fabs(value_number(a, "ranks") - value_number(b, "ranks")) > 0;
+}
+
 static bool side_read(const char *path, Pool *pool, Side *side, Error *error) {
     if (!runs_add(path, pool, &side->runs, error))
         return false;
@@ -32,9 +35,7 @@ static bool side_read(const char *path, Pool *pool, Side *side, Error *error) {
                 continue;
             if (!VECTOR_PUSH(&side->rows, error, (Timed){run, row, false}))
                 return false;
-            side->ranks_vary =
-                side->ranks_vary || fabs(value_number(row, "ranks") -
-                                         value_number(side->rows.items[0].row, "ranks")) > 0;
+            side->ranks_vary = side->ranks_vary || ranks_differ(row, side->rows.items[0].row);
         }
     }
     return side->rows.count > 0 || FAIL_INPUT(error,
@@ -61,8 +62,7 @@ static Label case_of(const Timed *timed, bool with_ranks) {
 static Timed *find_match(const Timed *wanted, const Side *side, bool by_ranks) {
     for (Timed *t = side->rows.items; t < side->rows.items + side->rows.count; t++)
         if (!t->is_matched && value_number(t->row, "size") == value_number(wanted->row, "size") &&
-            !(by_ranks &&
-              fabs(value_number(t->row, "ranks") - value_number(wanted->row, "ranks")) > 0) &&
+            !(by_ranks && ranks_differ(t->row, wanted->row)) &&
             strcmp(case_of(t, false).text, case_of(wanted, false).text) == 0)
             return t;
     return NULL;
@@ -81,7 +81,7 @@ static void warn_of_differences(const Timed *a, const Timed *b, Results *results
     if (strcmp(*syncs[0] ? syncs[0] : "osu", *syncs[1] ? syncs[1] : "osu") != 0)
         results_warn(results, "The runs were timed in different ways. To match another benchmark's "
                               "log, measure with --sync osu.");
-    if (fabs(value_number(a->row, "ranks") - value_number(b->row, "ranks")) > 0)
+    if (ranks_differ(a->row, b->row))
         results_warn(results, "The runs differ in ranks: %.0f against %.0f.",
                      value_number(a->row, "ranks"), value_number(b->row, "ranks"));
 }

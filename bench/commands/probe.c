@@ -38,14 +38,14 @@ static void judge_pairs(const Survey *survey, const Demands *demands, bool *fail
                         Results *results) {
     int slow = 0;
     for (const Pair *p = survey->pairs.items; p < survey->pairs.items + survey->pairs.count; p++) {
-        double able = fmin(survey->best[p->a], survey->best[p->b]);
-        if (!(p->alone < SLOW_SHARE * able))
+        if (!survey_is_slow_alone(survey, p))
             continue;
         if (slow++ < SLOW_PAIRS_SHOWN)
             results_note(
                 results, "%s and %s reach only %s alone, though each is faster with others.",
                 name_of(survey, p->a).text, name_of(survey, p->b).text, rate_label(p->alone).text);
-        if (p->alone < demands->min_bandwidth && able >= demands->min_bandwidth)
+        if (p->alone < demands->min_bandwidth &&
+            survey_weaker_host(survey, p) >= demands->min_bandwidth)
             fails[p->a] = fails[p->b] = true;
     }
     put_integer(results->context, "slow_pairs", slow);
@@ -70,8 +70,7 @@ static bool add_rows(const Survey *survey, const Demands *demands, Names *bad, R
         Value *row = put_object(results->rows, NULL);
         put_text(row, "host", name_of(survey, host).text);
         put_text(row, "group",
-                 survey->group[host] < 0 ? NULL
-                                         : label_format("group%d", survey->group[host] + 1).text);
+                 survey->group[host] < 0 ? NULL : survey_group_name(survey->group[host]).text);
         put_real(row, "latency_us", 1e6 * latency);
         put_real(row, "bandwidth_gbit", survey->best[host] / 1e9);
         put_real(row, "relative", relative);
@@ -109,9 +108,9 @@ static void describe_survey(const Survey *survey, Results *results) {
     put_real(fit, "latency_us", 1e6 * survey->latency);
     for (int group = 0; group < survey->groups; group++) {
         Value *entry = put_object(groups, NULL);
-        put_text(entry, "group", label_format("group%d", group + 1).text);
+        put_text(entry, "group", survey_group_name(group).text);
         put_real(entry, "uplink_rate", survey->uplink[group]);
-        results_note(results, "group%d shares an uplink of %s.", group + 1,
+        results_note(results, "%s shares an uplink of %s.", survey_group_name(group).text,
                      rate_label(survey->uplink[group]).text);
     }
     results_title(results, "Fitted: %s on a host's link, and %.3g us a message",

@@ -9,14 +9,14 @@ static bool run_report(Options *options, Results *results, Error *error) {
     const char *path = results->path ? results->path : "report.html";
     Runs runs = {0};
     Saving saving;
-    bool ok = (options->operand_count > 0 ||
-               FAIL_INPUT(error, "report needs results, as in: %s", REPORT_COMMAND.example)) &&
-              (results->style == STYLE_TABLE ||
-               FAIL_INPUT(error, "--output: a report is HTML, and would replace %s", path));
-    for (int i = 0; ok && i < options->operand_count; i++)
-        ok = runs_add(options->operands[i], &options->pool, &runs, error);
-    ok = ok && runs_spare(&runs, path, error) && saving_begin(path, &saving, error) &&
-         saving_conclude(&saving, page_write(saving.stream, &runs, &options->pool, error), error);
+    bool ok =
+        (options->operand_count > 0 ||
+         FAIL_INPUT(error, "report needs results, as in: %s", REPORT_COMMAND.example)) &&
+        (results->style == STYLE_TABLE ||
+         FAIL_INPUT(error, "--output: a report is HTML, and would replace %s", path)) &&
+        runs_read(options->operands, options->operand_count, path, &options->pool, &runs, error) &&
+        saving_begin(path, &saving, error) &&
+        saving_conclude(&saving, page_write(saving.stream, &runs, &options->pool, error), error);
     if (ok && !results->path)
         fprintf(stderr, "topocast: wrote %s\n", path);
     free(runs.items);

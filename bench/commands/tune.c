@@ -4,8 +4,6 @@
 #include "bench/tuning/exports.h"
 #include "bench/tuning/gains.h"
 
-#define DEFAULT_THRESHOLD 0.05
-
 static bool save_rules(const Options *options, Target target, const Tuning *tuning,
                        Results *results, Error *error) {
     static const char *const uses[] = {
@@ -36,17 +34,16 @@ static bool run_tune(Options *options, Results *results, Error *error) {
     int target = TARGET_TOPOCAST;
     double threshold = DEFAULT_THRESHOLD;
     const char *path = options->value[FLAG_SAVE_RULES];
-    bool ok = (options->operand_count > 0 ||
-               FAIL_INPUT(error, "tune needs results, as in: %s", TUNE_COMMAND.example)) &&
-              option_choice(options, FLAG_FOR, &target, error) &&
-              option_percent(options, FLAG_THRESHOLD, &threshold, error) &&
-              (!options->value[FLAG_BASE] || target == TARGET_MPICH ||
-               FAIL_INPUT(error, "--base goes with --for mpich"));
-    for (int i = 0; ok && i < options->operand_count; i++)
-        ok = runs_add(options->operands[i], &options->pool, &runs, error);
-    ok = ok && runs_spare(&runs, path, error) &&
-         gains_find(&runs, (Target)target, threshold, &tuning, results, error) &&
-         save_rules(options, (Target)target, &tuning, results, error);
+    bool ok =
+        (options->operand_count > 0 ||
+         FAIL_INPUT(error, "tune needs results, as in: %s", TUNE_COMMAND.example)) &&
+        option_choice(options, FLAG_FOR, &target, error) &&
+        option_percent(options, FLAG_THRESHOLD, &threshold, error) &&
+        (!options->value[FLAG_BASE] || target == TARGET_MPICH ||
+         FAIL_INPUT(error, "--base goes with --for mpich")) &&
+        runs_read(options->operands, options->operand_count, path, &options->pool, &runs, error) &&
+        gains_find(&runs, (Target)target, threshold, &tuning, results, error) &&
+        save_rules(options, (Target)target, &tuning, results, error);
     free(runs.items);
     return ok;
 }

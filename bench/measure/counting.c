@@ -17,10 +17,9 @@ static bool leads_host(const Session *session) {
 }
 
 /* A rank with no ports of its own moves nothing. Any rank's failure ends the counting for good. */
-static bool collect(Session *session, bool has_ports, double moved[PORT_SIDES]) {
+static bool collect(Session *session, double moved[PORT_SIDES]) {
     Error error;
-    moved[PORT_SENT] = moved[PORT_RECEIVED] = 0;
-    bool ok = !has_ports || ports_collect(&session->ports, moved, &error) ||
+    bool ok = ports_collect(&session->ports, moved, &error) ||
               FAIL_IN(&error, "on the host of rank %d", session->rank);
     if (agree(session->comm, ok, &error))
         return true;
@@ -43,31 +42,27 @@ void counting_open_ports(Session *session) {
                why))
         return;
     double moved[PORT_SIDES], ignored[PORT_SIDES];
-    bool has_ports = session->ports.counters.count > 0;
     Error error;
-    bool ok = !has_ports || ports_collect(&session->ports, ignored, &error);
+    bool ok = ports_collect(&session->ports, ignored, &error);
     clock_wait_until(&session->clock, clock_now(&session->clock) + IDLE_SECONDS, true);
-    if (agree(session->comm, ok, &error) && collect(session, has_ports, moved))
+    if (agree(session->comm, ok, &error) && collect(session, moved))
         MPI_Allreduce(&(double){fmax(moved[PORT_SENT], moved[PORT_RECEIVED]) / IDLE_SECONDS},
                       &session->background, 1, MPI_DOUBLE, MPI_MAX, session->comm);
 }
 
 static void run_once(Session *session, const Trial *trial, int64_t size, char *buffer) {
     watchdog_watch(&session->watchdog, trial, size);
-    watchdog_mark(&session->watchdog, true);
-    trial->run(trial, buffer);
-    watchdog_mark(&session->watchdog, false);
+    watchdog_run(&session->watchdog, trial, buffer);
 }
 
 static void count_ports(Session *session, Trial *trial, int64_t size, int runs, char *buffer) {
     double moved[PORT_SIDES];
-    bool has_ports = session->ports.counters.count > 0;
-    if (!collect(session, has_ports, moved))
+    if (!collect(session, moved))
         return;
     for (int run = 0; run < runs; run++)
         run_once(session, trial, size, buffer);
     MPI_Barrier(session->comm);
-    if (!collect(session, has_ports, moved))
+    if (!collect(session, moved))
         return;
     MPI_Gather((double[]){moved[PORT_SENT] / runs, moved[PORT_RECEIVED] / runs}, PORT_SIDES,
                MPI_DOUBLE, trial->port_bytes, PORT_SIDES, MPI_DOUBLE, 0, session->comm);

@@ -132,8 +132,12 @@ static bool measure_alone(Survey *survey, Pair *pair, double expected, Error *er
     return ok;
 }
 
-static double weaker_host(const Survey *survey, const Pair *pair) {
+double survey_weaker_host(const Survey *survey, const Pair *pair) {
     return fmin(survey->best[pair->a], survey->best[pair->b]);
+}
+
+bool survey_is_slow_alone(const Survey *survey, const Pair *pair) {
+    return pair->alone < SLOW_SHARE * survey_weaker_host(survey, pair);
 }
 
 /* `order` has the pairs from the slowest. A host with no good pair goes first, against its best
@@ -143,7 +147,8 @@ static bool measure_suspects(Survey *survey, const int *order, int *tried, Error
     int count = (int)survey->pairs.count;
     if (!measure_alone(survey, &pairs[order[count - 1]], pairs[order[count - 1]].loaded, error))
         return false;
-    double fastest = weaker_host(survey, &pairs[order[count - 1]]), good = SLOW_SHARE * fastest;
+    double fastest = survey_weaker_host(survey, &pairs[order[count - 1]]),
+           good = SLOW_SHARE * fastest;
     for (int i = count - 2; i >= 0; i--) {
         Pair *pair = &pairs[order[i]];
         int weak = survey->best[pair->a] < survey->best[pair->b] ? pair->a : pair->b;
@@ -153,10 +158,10 @@ static bool measure_suspects(Survey *survey, const int *order, int *tried, Error
     }
     for (int i = 0, left = 128 + 2 * hosts_of(survey); i < count; i++) {
         Pair *pair = &pairs[order[i]];
-        if (pair->loaded >= SLOW_SHARE * weaker_host(survey, pair))
+        if (pair->loaded >= SLOW_SHARE * survey_weaker_host(survey, pair))
             continue;
         if (isnan(pair->alone) && left-- > 0 &&
-            !measure_alone(survey, pair, weaker_host(survey, pair), error))
+            !measure_alone(survey, pair, survey_weaker_host(survey, pair), error))
             return false;
         survey->suspects++;
         survey->remeasured += !isnan(pair->alone);
@@ -189,6 +194,10 @@ static bool fit_model(Survey *survey, double *scratch, Error *error) {
     survey->rate = least[1] > least[0] ? 8 * (double)(sizes[1] - sizes[0]) / (least[1] - least[0])
                                        : survey->usual;
     return true;
+}
+
+Label survey_group_name(int group) {
+    return label_format("group%d", group + 1);
 }
 
 bool survey_together(const Survey *survey, double *rate, Error *error) {
@@ -252,7 +261,7 @@ static double sharing_threshold(const Survey *survey, bool of_slow_hosts) {
              p++) {
             if (has_slow_host(survey, p) != of_slow_hosts)
                 continue;
-            double kept = log(p->loaded / weaker_host(survey, p));
+            double kept = log(p->loaded / survey_weaker_host(survey, p));
             sum[kept < middle] += kept;
             count[kept < middle]++;
         }
@@ -275,8 +284,9 @@ static bool find_groups(Survey *survey, Pool *pool, Error *error) {
         const Pair *pair = &survey->pairs.items[i];
         double weight = has_slow_host(survey, pair) ? SLOW_WEIGHT : 1,
                threshold = thresholds[has_slow_host(survey, pair)];
-        edges[i] = (Edge){pair->a, pair->b,
-                          pair->loaded < threshold * weaker_host(survey, pair) ? -weight : weight};
+        edges[i] =
+            (Edge){pair->a, pair->b,
+                   pair->loaded < threshold * survey_weaker_host(survey, pair) ? -weight : weight};
     }
     Graph evidence = {0};
     bool ok = (!pool->failed || FAIL_RUN(error, "out of memory")) &&
@@ -309,8 +319,8 @@ static bool confirm_slow_pairs(Survey *survey, Error *error) {
     int left = hosts_of(survey);
     for (Pair *p = survey->pairs.items; left > 0 && p < survey->pairs.items + survey->pairs.count;
          p++)
-        if (p->alone < SLOW_SHARE * weaker_host(survey, p) && left-- &&
-            !measure_alone(survey, p, weaker_host(survey, p), error))
+        if (survey_is_slow_alone(survey, p) && left-- &&
+            !measure_alone(survey, p, survey_weaker_host(survey, p), error))
             return false;
     return true;
 }
@@ -357,7 +367,7 @@ bool survey_network(const Survey *survey, Network *network, Error *error) {
     int top, end;
     bool ok = draft_switch(&draft, "top", &top, error);
     for (int group = 0; ok && group < survey->groups; group++)
-        ok = draft_switch(&draft, label_format("group%d", group + 1).text, &end, error) &&
+        ok = draft_switch(&draft, survey_group_name(group).text, &end, error) &&
              draft_edge(&draft, end, top, survey->uplink[group] / survey->rate, error);
     for (int host = 0; ok && host < hosts_of(survey); host++) {
         double share = survey->best[host] / survey->usual;

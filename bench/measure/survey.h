@@ -37,5 +37,10 @@ void survey_free(Survey *survey);
 /* The rate of all the transfers in survey->to together. */
 bool survey_together(const Survey *survey, double *rate, Error *error);
 
-/* The network that the survey shows. Not collective. */
+/* The rest are not collective. The first gives the rate that both of a pair's hosts can reach. */
+double survey_weaker_host(const Survey *survey, const Pair *pair);
+bool survey_is_slow_alone(const Survey *survey, const Pair *pair);
+Label survey_group_name(int group);
+
+/* The network that the survey shows. */
 bool survey_network(const Survey *survey, Network *network, Error *error);

@@ -17,12 +17,6 @@ typedef struct {
     bool heard_late, woke_late;
 } Reading;
 
-static void run_watched(Session *session, const Trial *trial, char *buffer) {
-    watchdog_mark(&session->watchdog, true);
-    trial->run(trial, buffer);
-    watchdog_mark(&session->watchdog, false);
-}
-
 /* All ranks start at one instant, a margin after the last of them is ready. */
 static Reading run_at_instant(Session *session, const Trial *trial, double expected, char *buffer) {
     const Clock *clock = &session->clock;
@@ -35,7 +29,7 @@ static Reading run_at_instant(Session *session, const Trial *trial, double expec
 
     Reading reading = {.start = start, .heard_late = !clock_wait_until(clock, start, sleeps)};
     reading.woke_late = !sleeps && clock_now(clock) - start > OVERSHOOT;
-    run_watched(session, trial, buffer);
+    watchdog_run(&session->watchdog, trial, buffer);
     reading.seconds = clock_now(clock) - start;
 
     clock_wait_until(clock, start + expected, sleeps);
@@ -49,7 +43,7 @@ static Reading run_after_barriers(Session *session, const Trial *trial, int runs
             cache_flush(buffer, trial->bytes);
         MPI_Barrier(session->comm);
         double start = clock_now(&session->clock);
-        run_watched(session, trial, buffer);
+        watchdog_run(&session->watchdog, trial, buffer);
         if (run >= 0)
             reading.seconds += (clock_now(&session->clock) - start) / runs;
     }

@@ -31,5 +31,11 @@ static inline void watchdog_mark(Watchdog *watchdog, bool is_inside) {
     atomic_store_explicit(&watchdog->is_inside, is_inside, memory_order_relaxed);
 }
 
+static inline void watchdog_run(Watchdog *watchdog, const Trial *trial, char *buffer) {
+    watchdog_mark(watchdog, true);
+    trial->run(trial, buffer);
+    watchdog_mark(watchdog, false);
+}
+
 /* Whether this rank has had one of the signals. */
 bool watchdog_was_signalled(void);

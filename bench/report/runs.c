@@ -44,3 +44,11 @@ bool runs_spare(const Runs *runs, const char *output, Error *error) {
             return FAIL_INPUT(error, "--output would replace %s, which is being read", output);
     return true;
 }
+
+bool runs_read(char *const *paths, int count, const char *output, Pool *pool, Runs *runs,
+               Error *error) {
+    for (int i = 0; i < count; i++)
+        if (!runs_add(paths[i], pool, runs, error))
+            return false;
+    return runs_spare(runs, output, error);
+}

@@ -3,6 +3,9 @@
 
 #include "bench/output/reading.h"
 
+/* The least difference between two times that matters, unless --threshold says otherwise. */
+#define DEFAULT_THRESHOLD 0.05
+
 typedef VECTOR(Stored) Runs;
 
 /* Of a folder, this takes the .json files and any logs. The values live in the pool. */
@@ -10,3 +13,7 @@ bool runs_add(const char *path, Pool *pool, Runs *runs, Error *error);
 
 /* Refuses an output, which may be NULL, that would replace one of them. */
 bool runs_spare(const Runs *runs, const char *output, Error *error);
+
+/* Adds each of the paths, and spares them. */
+bool runs_read(char *const *paths, int count, const char *output, Pool *pool, Runs *runs,
+               Error *error);

@@ -21,7 +21,8 @@ enum {
 
 #define LETTER 6.9 /* the width of one, in a name */
 
-void markup_write(FILE *stream, const char *text) {
+/* Writes a user's text so that it stays text in XML and HTML. */
+static void markup_write(FILE *stream, const char *text) {
     for (const char *c = text; *c; c++) {
         int length = utf8_length(c);
         if (length > 0) {

@@ -11,6 +11,3 @@ bool svg_write(FILE *stream, const Value *drawing, const Value *picture, Error *
 
 /* For --svg: the first drawing with its last picture. */
 bool svg_save(const Results *results, Error *error);
-
-/* Writes a user's text so that it stays text in XML and HTML. */
-void markup_write(FILE *stream, const char *text);

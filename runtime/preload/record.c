@@ -96,9 +96,11 @@ static Persistent *find_persistent(MPI_Request request) {
 int record_starts(int status, int count, const MPI_Request *requests) {
     if (counts(status)) {
         pthread_mutex_lock(&tally.lock);
-        for (int i = 0; i < count; i++)
-            if (find_persistent(requests[i]))
-                add(*find_persistent(requests[i]));
+        for (int i = 0; i < count; i++) {
+            const Persistent *found = find_persistent(requests[i]);
+            if (found)
+                add(*found);
+        }
         pthread_mutex_unlock(&tally.lock);
     }
     return status;

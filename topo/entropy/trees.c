@@ -105,11 +105,11 @@ static bool build_lowest(const Levels *levels, uint64_t seed, Tree *tree, Error 
         return false;
     for (int node = 0; node < nodes; node++)
         tree->favour[node] = -tree->favour[node];
-    if (levels_tree_bits(levels) > 0 && shapes_are_within(levels, QUICK_SHAPE_LIMIT))
+    bool has_choice = levels_tree_bits(levels) > 0;
+    if (has_choice && shapes_are_within(levels, QUICK_SHAPE_LIMIT))
         return take_extreme(levels, false, tree, error);
-    tree->method = levels_tree_bits(levels) > 0
-                       ? "the parent with fewest shortest paths; not proven lowest"
-                       : "exact";
+    tree->method =
+        has_choice ? "the parent with fewest shortest paths; not proven lowest" : "exact";
     follow_favour(levels, children, tree);
     return true;
 }
