@@ -6,7 +6,7 @@ typedef struct {
     Holding result;
     Buffer buffer;     /* that it works in, laid out like the input */
     bool uses_result;  /* for the elements that end there, which saves copying them */
-    Stretches written; /* where it no longer works on its input */
+    Stretches written; /* where it no longer works on its input, and since which round */
 } Workspace;
 
 typedef struct {
@@ -58,8 +58,8 @@ static bool is_unwritten(const Rewriting *r, int rank, int64_t offset, int64_t l
     return first.value == STRETCH_EMPTY && first.end == offset + length;
 }
 
-static void mark_written(const Rewriting *r, int rank, int64_t start, int64_t end) {
-    stretches_set(&workspace_of(r, rank)->written, (Stretch){.start = start, .end = end},
+static void mark_written(const Rewriting *r, int round, int rank, int64_t start, int64_t end) {
+    stretches_set(&workspace_of(r, rank)->written, (Stretch){start, end, .value = round},
                   &r->rewritten->error);
 }
 
@@ -67,7 +67,7 @@ static void apply_input(const Rewriting *r, int round, int rank, Action action, 
                         int64_t end) {
     put_local(r, round, rank, action, address_of(BUFFER_INPUT, start),
               working_address(r, rank, start), end - start);
-    mark_written(r, rank, start, end);
+    mark_written(r, round, rank, start, end);
 }
 
 static void copy_unwritten(const Rewriting *r, int round, int rank, int64_t start, int64_t end) {
@@ -76,13 +76,17 @@ static void copy_unwritten(const Rewriting *r, int round, int rank, int64_t star
             apply_input(r, round, rank, ACTION_COPY, piece.start, piece.end);
 }
 
-/* A stretch that is partly written was so in an earlier round, so there is one to copy in. */
+/* The rest of a stretch that is partly written is copied in as soon as that part is. Steps go in
+ * order, so a later copy would make the send wait for messages that it does not need. */
 static void choose_source(const Rewriting *r, Transfer *t) {
     if (is_unwritten(r, t->from, t->source, t->length)) {
         t->source_buffer = BUFFER_INPUT;
         return;
     }
-    copy_unwritten(r, t->round - 1, t->from, t->source, t->source + t->length);
+    int round = 0;
+    FOR_EACH_STRETCH (piece, &workspace_of(r, t->from)->written, t->source, t->source + t->length)
+        round = max_int(round, piece.value);
+    copy_unwritten(r, round, t->from, t->source, t->source + t->length);
     set_source(t, working_address(r, t->from, t->source));
 }
 
@@ -102,7 +106,7 @@ static void put_arrival(const Rewriting *r, Transfer t) {
                                                                           : COMBINE_ON_LEFT;
     if (t.action == ACTION_COPY) {
         put_message(r, t, ACTION_COPY, place);
-        mark_written(r, t.to, t.target, end);
+        mark_written(r, t.round, t.to, t.target, end);
     } else if (t.action == COMBINE_ON_LEFT) {
         copy_unwritten(r, t.round, t.to, t.target, end);
         put_message(r, t, ACTION_COMBINE, place);
@@ -142,7 +146,7 @@ static void open_workspace(const Rewriting *r, int rank) {
         is_in_place || w->result.count == collective->count ? BUFFER_RESULT : BUFFER_SCRATCH;
     w->uses_result = !is_in_place;
     if (is_in_place && collective->count > 0)
-        mark_written(r, rank, 0, collective->count);
+        mark_written(r, 0, rank, 0, collective->count);
 }
 
 /* A transfer cannot lie in two buffers. */

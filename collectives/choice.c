@@ -12,6 +12,11 @@
  */
 #define CLEAR_GAIN 0.85
 
+/* The model keeps the ranks in step. Real ones drift apart, and then rings and pairwise rounds
+ * leave links idle, while a schedule that levels the links has other work for them. So such a
+ * schedule is taken for a long vector unless another is predicted to beat it by this. */
+#define LEVELLED_FAVOUR 0.92
+
 static void enter(Ranking *ranking, Prediction prediction) {
     int place = ranking->count;
     for (; place > 0 && prediction.seconds < ranking->fastest[place - 1].seconds; place--)
@@ -39,6 +44,9 @@ bool rank_algorithms(const Collective *collective, Ranking *ranking, Error *erro
         ok = sketch_predict(&sketch, &table[i], &seconds, error);
         if (table[i].in_libraries)
             ranking->library = fmin(ranking->library, seconds);
+        if (table[i].levels_links &&
+            vector_length(collective) * collective->element > collective->model.window)
+            seconds *= LEVELLED_FAVOUR;
         if (may_run && isfinite(seconds))
             enter(ranking, (Prediction){i, seconds});
     }

@@ -10,6 +10,9 @@
 
 enum { ALL_RANKS = -1, TRANSFER_LIMIT = 1 << 25 };
 
+/* As a schedule's `links`: so many windows that no send ever waits for a receipt. */
+enum { UNPACED = 1 << 20 };
+
 typedef enum {
     BUFFER_RESULT,
     BUFFER_INPUT,   /* is never written */

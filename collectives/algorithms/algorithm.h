@@ -20,6 +20,7 @@ typedef struct Algorithm {
     bool between_hosts;   /* the builder is given one rank of each host; see hierarchy.h */
     bool in_libraries;    /* MPI libraries commonly have it too */
     bool follows_network; /* what it sends between hosts does not depend on the ranks' order */
+    bool levels_links;    /* it cuts the data small, and spreads it over the network's own routes */
     bool keeps_order;     /* it can serve a reduction that does not commute */
     AlgorithmKind kind;
     const struct StoredSchedule *stored; /* a user's file, for `build` to read */

@@ -35,7 +35,7 @@ Builder allgather_binomial, allgather_two_level;
     {"bucket", "the same with rings along each dimension of a torus or mesh", \
      .gather = gather_bucket, .between_hosts = true, .follows_network = true}, \
     {"packed-trees", "the same with spanning trees that level the links of any network", \
-     build_packed_trees, .between_hosts = true, .follows_network = true}
+     build_packed_trees, .between_hosts = true, .follows_network = true, .levels_links = true}
 /* clang-format on */
 
 /* How far an even rank is from its partner in a step of Swing and of Bine: 1, -1, 3, -5, 11. */

@@ -98,6 +98,6 @@ void gather_bucket(const Collective *collective, Schedule *schedule) {
     for (int share = 0; share < shares; share++)
         add_share((Cargo){collective, &box, share, 1, .is_one_stretch = is_allreduce(collective)},
                   ways, ranks, schedule);
-    schedule->links = collective->network->switches == 0 ? max_int(1, shares * ways) : 1;
+    schedule->links = ring_links(collective);
     pool_free(&pool);
 }

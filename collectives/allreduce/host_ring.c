@@ -26,7 +26,7 @@ static void through_network(const Collective *collective, bool is_two_way, Sched
     Ring ring = {collective->ranks, line.rank_at, is_two_way,
                  cargo.segments,    segment_of,   .cargo = &cargo};
     ring.rounds_per_beat = collective->ports == PORTS_ONE ? ring_ways(&ring) : 1;
-    schedule->links = collective->network->switches == 0 ? ring_ways(&ring) : 1;
+    schedule->links = ring_links(collective);
     ring_add(collective, &ring, schedule);
     pool_free(&pool);
 }

@@ -33,3 +33,9 @@ void ring_add(const Collective *collective, const Ring *ring, Schedule *schedule
 /* How many segments to cut a block into. Every link of a ring is busy from the start, so a few are
  * enough: one is on the wire while the other is combined and passed on. */
 int ring_segments(const Collective *collective, int64_t length);
+
+/* For the schedule's `links`. Between hosts that are linked to each other a ring paces itself, as a
+ * rank passes on what it has just received. Receipts would queue behind the other way's data. */
+static inline int ring_links(const Collective *collective) {
+    return collective->network->switches == 0 ? UNPACED : 1;
+}

@@ -1,7 +1,5 @@
 /* Every rank starts all of its sends without waiting, and leaves it to the network to share the
- * links. With one port they are the rounds of `shift`, under a window that holds them all. */
-#include <limits.h>
-
+ * links. With one port they are the rounds of `shift`, unpaced. */
 #include "collectives/alltoall/alltoall.h"
 
 static int first_round(const Collective *collective, int from, int to) {
@@ -10,8 +8,7 @@ static int first_round(const Collective *collective, int from, int to) {
 }
 
 void alltoall_at_once(const Collective *collective, Schedule *schedule) {
-    int64_t bytes = collective->ranks * collective_size(collective);
-    schedule->links = (int)min_int64(1 + bytes / collective->model.window, INT_MAX);
+    schedule->links = UNPACED;
     send_directly(collective, schedule,
                   collective->ports == PORTS_ALL ? first_round : round_of_shift);
 }

@@ -14,8 +14,10 @@
 /* A rank with this many turns needs no more slices to mix its traffic. */
 enum { ENOUGH_TURNS = 512 };
 
-/* A rank keeps so many slices under way. A relay's lag is half as long again as they take. */
-enum { SLICES_IN_FLIGHT = 16 };
+/* A rank keeps so many slices under way. A relay's lag is half as long again as they take. On a
+ * direct network the routes differ in length, and a receipt queues at every hop. Keeping all of a
+ * host's links busy then takes more slices, and longer ones. */
+enum { IN_FLIGHT_SWITCHED = 16, IN_FLIGHT_DIRECT = 128 };
 
 typedef enum { LEG_TO_RELAY, LEG_DIRECT, LEG_FROM_RELAY, LEGS } Leg;
 
@@ -82,6 +84,8 @@ static void cut_blocks(Levelling *l) {
     l->slices = hosts == 1 ? 1 : model_segments(c, c->count, 1.0 / hosts);
     if (c->segment == 0)
         l->slices = min_int(l->slices, (int)divide_up(ENOUGH_TURNS, c->ranks));
+    if (c->segment == 0 && c->network->switches == 0)
+        l->slices = min_int(l->slices, MOST_SHARES);
     if (c->segment == 0 && l->slices > MOST_SHARES / 2)
         l->slices = MOST_SHARES * (int)divide_up(l->slices, MOST_SHARES);
     bool are_equal = (int64_t)hosts * l->fullest == c->ranks;
@@ -92,7 +96,8 @@ static void cut_blocks(Levelling *l) {
 static void set_window(Levelling *l) {
     int64_t slice = max_int64(1, collective_size(l->collective) / l->slices),
             window = l->collective->model.window;
-    l->schedule->links = (int)divide_up(min_int64(SLICES_IN_FLIGHT * slice, window << 16), window);
+    int in_flight = l->collective->network->switches > 0 ? IN_FLIGHT_SWITCHED : IN_FLIGHT_DIRECT;
+    l->schedule->links = (int)divide_up(min_int64(in_flight * slice, window << 16), window);
     l->lag = (int)min_int64(l->turns, 3 * divide_up(l->schedule->links * window, slice) / 2);
 }
 

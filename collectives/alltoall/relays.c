@@ -11,6 +11,7 @@
 enum {
     HOP_LIMIT = 1 << 22, /* on all routes together, past which there is no search */
     STEPS = 1 << 26,     /* links priced in the whole search, at most */
+    VISITS = 1 << 19,    /* of pieces; a large job makes only the first passes */
 };
 
 /* A relay costs a message and two copies, so it has to earn them. */
@@ -175,15 +176,17 @@ static void spare_relays(Search *s) {
 
 /* Whether the relays that it finds are worth having. */
 static bool search(Search *s) {
-    int pieces = 0;
-    for (int pass = 0; pass < COUNT_OF(PASSES); pass++)
-        pieces += min_int(PASSES[pass].pieces, s->shares);
-    s->candidates = (int)min_int64(s->hosts, max_int64(2, STEPS / pieces / s->hops.count));
+    int pieces = 0, passes = 0;
+    while (passes < COUNT_OF(PASSES) &&
+           (passes == 0 || (pieces + 1) * (int64_t)s->hosts * s->hosts <= VISITS))
+        pieces += min_int(PASSES[passes++].pieces, s->shares);
+    int64_t steps = passes < COUNT_OF(PASSES) ? STEPS / 8 : STEPS;
+    s->candidates = (int)min_int64(s->hosts, max_int64(2, steps / pieces / s->hops.count));
     for (int i = 0; i < s->hosts * s->hosts * s->shares; i++)
         s->via[i] = NO_RELAY;
 
     double direct = most_load(s);
-    for (int pass = 0; pass < COUNT_OF(PASSES) && most_load(s) > s->goal; pass++) {
+    for (int pass = 0; pass < passes && most_load(s) > s->goal; pass++) {
         s->squarings = PASSES[pass].squarings;
         run_pass(s, max_int(1, s->shares / PASSES[pass].pieces));
     }

@@ -22,7 +22,7 @@ static const Algorithm ALGORITHMS[] = {
     {"hierarchical", "through shared memory, with few messages between hosts",
      alltoall_hierarchical, .follows_network = true},
     {"levelled", "an order and relays that level the links of any network", alltoall_levelled,
-     .follows_network = true},
+     .follows_network = true, .levels_links = true},
     AUTO_AND_LIBRARY,
     {0},
 };

@@ -56,10 +56,24 @@ static void put_batch(const Grove *grove, const Batch *batch, int64_t first, Sch
     }
 }
 
+/* Where every pair has a link to itself, the links keep the timetable's order. Receipts would only
+ * queue behind the data that come the other way. `sends` is by host, and holds zeros. */
+static int links_to_pace(const Grove *grove, const Timetable *timetable, int *sends) {
+    const Pairs *pairs = grove->pairs;
+    int most = 0;
+    bool shares_links = false;
+    for (const Move *move = timetable->moves; move < timetable->moves + timetable->count; move++) {
+        int direction = move_direction(grove, *move);
+        most = max_int(most, ++sends[direction_tail(&pairs->graph, direction)]);
+        shares_links |= pairs->first_use[direction + 1] - pairs->first_use[direction] > 1;
+    }
+    return shares_links ? (int)ceil(most / timetable->time) : UNPACED;
+}
+
 static void put_timetable(const Collective *collective, const Grove *grove,
                           const Timetable *timetable, Schedule *schedule) {
     Pool pool = {0};
-    int *sends = POOL_ARRAY(&pool, int, grove->hosts), most_sends = 0;
+    int *sends = POOL_ARRAY(&pool, int, grove->hosts);
     Batch batch = {.moves = timetable->moves,
                    .round = POOL_ARRAY(&pool, uint8_t, timetable->count),
                    .sending = POOL_ARRAY(&pool, uint64_t, grove->hosts),
@@ -72,11 +86,7 @@ static void put_timetable(const Collective *collective, const Grove *grove,
         put_batch(grove, &batch, round, schedule);
         round += (int64_t)batch.rounds * grove->segments;
     }
-    for (const Move *move = timetable->moves; move < end; move++) {
-        int from = direction_tail(&grove->pairs->graph, move_direction(grove, *move));
-        most_sends = max_int(most_sends, ++sends[from]);
-    }
-    schedule->links = (int)ceil(most_sends / timetable->time);
+    schedule->links = links_to_pace(grove, timetable, sends);
     pool_free(&pool);
 }
 

@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#include "base/arithmetic.h"
 #include "collectives/chain.h"
 #include "topo/route.h"
 
@@ -113,6 +114,7 @@ static bool add_route(Pairing *p, int from, int to, Pairs *pairs, Error *error) 
     const Network *network = p->collective->network;
     Flow flow = router_flow(&p->router, from, to);
     bool ok = flow.links >= 0 || fail_without_route(network, from, to, error);
+    double slowest = 0;
     for (int i = 0; ok && i < flow.links; i++) {
         int direction = flow.direction[i], *link = &p->link_of[direction];
         if (*link < 0) {
@@ -121,7 +123,10 @@ static bool add_route(Pairing *p, int from, int to, Pairs *pairs, Error *error) 
         }
         double time = flow.share[i] / direction_weight(&network->graph, direction);
         ok = ok && VECTOR_PUSH(&pairs->uses, error, (Use){*link, time});
+        slowest = max_real(slowest, time);
     }
+    if (ok && flow.links > 0) /* a host's messages leave by a port one after another */
+        pairs->uses.items[pairs->uses.count - flow.links].time = slowest;
     return ok;
 }
 

@@ -1,5 +1,8 @@
-/* List scheduling. A move is as urgent as the longest chain of moves that wait for it. In that
- * order, each takes the first step in which its piece is there and its whole route has room. */
+/* List scheduling: in order of urgency, each move takes the first step in which its piece is there
+ * and its whole route has room. A move is as urgent as the longest chain of moves that wait for it.
+ *
+ * In an allreduce that would send all pieces up before any comes down, and a link that mostly
+ * carries one of the two would idle through the other. So there the pieces are staggered. */
 #include "collectives/trees/timetable.h"
 
 #include <math.h>
@@ -11,6 +14,9 @@ enum {
     FULL = WHOLE - 400, /* so that a piece that is a little short still fills one */
     MOST_STEPS = 2048,  /* for the busiest link; beyond that, steps grow longer */
 };
+
+static const double LEADS[] = {0.05, 0.3};
+#define NEAR_ENOUGH 1.04 /* to the busiest link's load, for no other lead to be tried */
 
 typedef struct {
     uint64_t full; /* a bit for each step */
@@ -26,7 +32,7 @@ typedef struct {
 } Diary;
 
 /* Lists the moves, with the longest chain that each begins in place of its step. */
-static void list_moves(const Grove *grove, int *depth, int *height, Move *move) {
+static void list_moves(const Grove *grove, int stagger, int *depth, int *height, Move *move) {
     for (int p = 0; p < grove->count; p++) {
         const Piece *piece = &grove->pieces[p];
         memset(height, 0, (size_t)grove->hosts * sizeof *height);
@@ -34,14 +40,15 @@ static void list_moves(const Grove *grove, int *depth, int *height, Move *move) 
             int host = piece->order[i], parent = piece_parent(grove, piece, host);
             height[parent] = max_int(height[parent], height[host] + 1);
         }
-        depth[piece->root] = grove->spreads ? height[piece->root] : 0;
+        int lead = (int)((int64_t)stagger * (grove->count - 1 - p) / grove->count);
+        depth[piece->root] = lead + (grove->spreads ? height[piece->root] : 0);
         for (int i = 1; i < grove->hosts; i++) {
             int host = piece->order[i];
             depth[host] = depth[piece_parent(grove, piece, host)] + 1;
             if (grove->combines)
                 *move++ = (Move){p, depth[host], (int16_t)host, true};
             if (grove->spreads)
-                *move++ = (Move){p, height[host] + 1, (int16_t)host, false};
+                *move++ = (Move){p, lead + height[host] + 1, (int16_t)host, false};
         }
     }
 }
@@ -116,7 +123,8 @@ static bool place_move(Diary *d, Move *move, Error *error) {
     return true;
 }
 
-bool timetable_create(const Grove *grove, Timetable *timetable, Error *error) {
+/* The first piece is ahead of the last by `lead`, as a share of the whole time. */
+static bool create_with(const Grove *grove, double lead, Timetable *timetable, Error *error) {
     int count = grove->count * (grove->hosts - 1) * (grove->combines + grove->spreads);
     *timetable = (Timetable){.count = count};
     Move *moves = timetable->moves = POOL_ARRAY(&timetable->pool, Move, count);
@@ -128,15 +136,31 @@ bool timetable_create(const Grove *grove, Timetable *timetable, Error *error) {
                .step_time = fmax(1, grove->load / MOST_STEPS),
                .ready = POOL_ARRAY(&pool, int, (int64_t)grove->count * grove->hosts)};
     bool ok = pool_ready(&timetable->pool, error) && pool_ready(&pool, error);
+    int stagger = (int)(lead * grove->load / d.step_time);
     if (ok)
-        list_moves(grove, depth, height, moves);
-    ok = ok && sort_moves(moves, count, 2 * grove->hosts, true, by_urgency, error);
+        list_moves(grove, stagger, depth, height, moves);
+    ok = ok && sort_moves(moves, count, 2 * grove->hosts + stagger, true, by_urgency, error);
     for (int i = 0; ok && i < count; i++)
         ok = place_move(&d, &by_urgency[i], error);
     ok = ok && sort_moves(by_urgency, count, d.steps, false, moves, error);
     timetable->time = d.steps * d.step_time;
     free(d.pages.items);
     pool_free(&pool);
+    return ok;
+}
+
+bool timetable_create(const Grove *grove, Timetable *timetable, Error *error) {
+    bool ok = create_with(grove, 0, timetable, error);
+    for (int i = 0; ok && grove->combines && grove->spreads && i < COUNT_OF(LEADS) &&
+                    timetable->time > NEAR_ENOUGH * grove->load;
+         i++) {
+        Timetable other;
+        ok = create_with(grove, LEADS[i], &other, error);
+        bool is_better = ok && other.time < timetable->time;
+        timetable_free(is_better ? timetable : &other);
+        if (is_better)
+            *timetable = other;
+    }
     return ok;
 }
 

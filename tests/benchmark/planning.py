@@ -14,14 +14,16 @@ LARGE = ["leafspine:25x20x4", "torus:5x10x10"]
 
 
 def over_bound(name: str, network: str, hosts: int, most: float) -> Iterator[Figure]:
-    """auto's own choice, which on a measured network is always one of ours"""
+    """auto's choice; where nominal costs leave that to the library, the fastest plan of ours"""
     for operation in OF_BLOCKS:
         size = (256 << 10) * (1 if operation in ("allgather", "alltoall") else hosts)
-        rows = topocast(f"plan --operation {operation} --network {network} --size {size} "
-                        "--link-rate 100mbit --latency 100us").rows
-        best = min(rows, key=lambda row: float(row["predicted_us"] or "inf"))
+        words = (f"plan --operation {operation} --network {network} --size {size} "
+                 "--link-rate 100mbit --latency 100us")
+        (best,) = topocast(f"{words} --algo auto").rows
+        if best["routed"] is None:
+            best = min(topocast(words).rows, key=lambda row: float(row["predicted_us"] or "inf"))
         yield Figure(f"{name}, {operation}", best["routed"] / best["bound"], most=most,
-                     remark=best["algo"])
+                     remark=best["chosen"] or best["algo"])
 
 
 def links() -> Iterator[Figure]:

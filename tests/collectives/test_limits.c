@@ -128,3 +128,20 @@ TEST(packed_trees_come_within_5_percent_of_the_worked_bounds) {
         setting_free(&setting);
     }
 }
+
+/* No send may wait for a local copy that could have been made rounds earlier. */
+TEST(the_bucket_keeps_a_torus_busy) {
+    for (int i = 0; i < COUNT_OF(OF_BLOCKS); i++) {
+        Setting setting;
+        setting_create(&setting, network_of("torus:4x4"), 0, 1);
+        Collective *c = &setting.collective;
+        c->operation = OF_BLOCKS[i];
+        c->model.bandwidth = 12.5e6; /* so that the links set the time, not the combining */
+        c->count = (4 << 20) / (c->operation == &ALLGATHER ? c->ranks : 1);
+        Figures figures = figures_of("bucket", &setting);
+        double limit = figures.bound * (double)collective_size(c) / c->model.bandwidth;
+        REQUIRE(figures.predicted < 1.15 * limit, "%s takes %g times the limit", c->operation->name,
+                figures.predicted / limit);
+        setting_free(&setting);
+    }
+}
