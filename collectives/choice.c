@@ -17,6 +17,12 @@
  * schedule is taken for a long vector unless another is predicted to beat it by this. */
 #define LEVELLED_FAVOUR 0.92
 
+static bool is_long(const Collective *collective) {
+    const Model *model = &collective->model;
+    return (double)(vector_length(collective) * collective->element) >=
+           LEAST_LATENCIES * model->latency * model->bandwidth;
+}
+
 static void enter(Ranking *ranking, Prediction prediction) {
     int place = ranking->count;
     for (; place > 0 && prediction.seconds < ranking->fastest[place - 1].seconds; place--)
@@ -44,8 +50,7 @@ bool rank_algorithms(const Collective *collective, Ranking *ranking, Error *erro
         ok = sketch_predict(&sketch, &table[i], &seconds, error);
         if (table[i].in_libraries)
             ranking->library = fmin(ranking->library, seconds);
-        if (table[i].levels_links &&
-            vector_length(collective) * collective->element > collective->model.window)
+        if (table[i].levels_links && is_long(collective))
             seconds *= LEVELLED_FAVOUR;
         if (may_run && isfinite(seconds))
             enter(ranking, (Prediction){i, seconds});
@@ -65,9 +70,8 @@ bool choose_algorithm(const Collective *collective, int *chosen, Error *error) {
     for (*chosen = 0; collective->operation->algorithms[*chosen].kind != ALGORITHM_LIBRARY;)
         ++*chosen;
     const Model *model = &collective->model;
-    double bytes = (double)(vector_length(collective) * collective->element);
-    if (bytes == 0 || is_on_one_host(collective) ||
-        (!model->is_measured && bytes < LEAST_LATENCIES * model->latency * model->bandwidth))
+    if (vector_length(collective) == 0 || is_on_one_host(collective) ||
+        (!model->is_measured && !is_long(collective)))
         return true;
     Ranking ranking;
     if (!rank_algorithms(collective, &ranking, error))
