@@ -24,6 +24,10 @@ static inline double max_real(double a, double b) {
     return a > b ? a : b;
 }
 
+static inline double min_real(double a, double b) {
+    return a < b ? a : b;
+}
+
 /* For a >= 0 and b > 0. */
 static inline int64_t divide_up(int64_t a, int64_t b) {
     return a / b + (a % b != 0);

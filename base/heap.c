@@ -13,15 +13,14 @@ static void put(Heap *heap, int at, int item) {
 
 /* Moves the hole at `at` up or down to where `item` belongs, and fills it. */
 static void settle(Heap *heap, int at, int item) {
-    const double *key = heap->key;
-    while (at > 0 && key[heap->items[(at - 1) / 2]] < key[item]) {
+    const double *key = heap->key, own = key[item];
+    while (at > 0 && key[heap->items[(at - 1) / 2]] < own) {
         put(heap, at, heap->items[(at - 1) / 2]);
         at = (at - 1) / 2;
     }
     for (int child; (child = 2 * at + 1) < heap->count; at = child) {
-        if (child + 1 < heap->count && key[heap->items[child + 1]] > key[heap->items[child]])
-            child++;
-        if (key[heap->items[child]] <= key[item])
+        child += child + 1 < heap->count && key[heap->items[child + 1]] > key[heap->items[child]];
+        if (key[heap->items[child]] <= own)
             break;
         put(heap, at, heap->items[child]);
     }

@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-bool loads_are_whole(const Pattern *pattern, const Network *network) {
-    return network->multipath == MULTIPATH_NONE && pattern_has_whole_weights(pattern);
-}
-
 double bounds_offer(Bounds *bounds, const char *name, double traffic, double capacity, bool whole,
                     Label argument) {
     double ratio = capacity > 0 ? traffic / capacity : 0,

@@ -8,15 +8,18 @@
 typedef struct {
     double best;
     double fractional;        /* the best before any rounding up: it holds even if flows split */
-    const char *best_name;    /* bisection, cut, degree, distance or background */
+    const char *best_name;    /* bisection, cut, many-way, degree, distance or background */
     Label argument;           /* why the best holds, with its arithmetic */
     double bisection;         /* unless there is a reason why not */
     const char *no_bisection; /* that reason, or NULL */
-    Cut cut; /* of the network: the one with the highest bound, if it has `inside` */
-} Bounds;
+    bool is_whole;            /* each link carries a whole number of the pattern's messages */
 
-/* Whether each link carries a whole number of the pattern's messages. */
-bool loads_are_whole(const Pattern *pattern, const Network *network);
+    /* The network's cut with the highest bound, which another argument may still beat. */
+    Label cut; /* its name; empty if there is none */
+    int *side; /* by node: 1 inside and 0 outside, or the part of a many-way cut */
+    bool is_many_way, cut_is_best;
+    Pool pool;
+} Bounds;
 
 /* Returns traffic / capacity, and keeps it if it is the best so far. `whole` says that whole
  * messages cross links of capacity 1, so that it may be rounded up. */

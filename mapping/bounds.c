@@ -80,7 +80,7 @@ static bool bound_by_degree_and_distance(const Pattern *pattern, const Job *job,
     place_partners_nearest(arcs, count, within, farthest, &travel, &sent);
     pool_free(&pool);
 
-    bool whole = loads_are_whole(pattern, job->network);
+    bool whole = bounds->is_whole;
     for (int host = 0; host < job->network->hosts; host++)
         if (job->slots[host] > 0)
             widest = fmax(widest, graph_strength(graph, host));
@@ -112,14 +112,18 @@ static void bound_by_background(const Network *network, Bounds *bounds) {
 }
 
 bool bounds_compute(const Pattern *pattern, const Job *job, Bounds *bounds, Error *error) {
-    *bounds = (Bounds){0};
-    if (!bound_by_cuts(pattern, job, bounds, error) ||
-        !bound_by_degree_and_distance(pattern, job, bounds, error))
+    *bounds = (Bounds){.is_whole = job->network->multipath == MULTIPATH_NONE &&
+                                   pattern_has_whole_weights(pattern)};
+    if (!bound_by_cuts(pattern, job, bounds, error))
+        return false;
+    double by_cuts = bounds->best;
+    if (!bound_by_degree_and_distance(pattern, job, bounds, error))
         return false;
     bound_by_background(job->network, bounds);
+    bounds->cut_is_best = by_cuts > 0 && bounds->best == by_cuts;
     return true;
 }
 
 void bounds_free(Bounds *bounds) {
-    cut_free(&bounds->cut);
+    pool_free(&bounds->pool);
 }

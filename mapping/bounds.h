@@ -1,5 +1,5 @@
 /* Proven lower bounds on the congestion of a pattern. They hold for every placement in the job's
- * slots and for every routing. docs/figures.md gives the arguments. */
+ * slots and for every routing. docs/bounds.md gives the arguments. */
 #pragma once
 
 #include "mapping/best_bound.h"

@@ -1,6 +1,7 @@
 #include "topo/dissection.h"
 
 #include "topo/cuts/methods.h"
+#include "topo/tiers.h"
 
 typedef struct {
     const Network *network;
@@ -9,29 +10,10 @@ typedef struct {
     int *local; /* by node: its number in the part being cut, or -1 */
 } Dissection;
 
-static bool extract(Dissection *d, const int *nodes, int count, Graph *part, Error *error) {
-    const Graph *graph = &d->network->graph;
-    EdgeVector edges = {0};
-    bool ok = true;
-    for (int i = 0; i < count; i++)
-        d->local[nodes[i]] = i;
-    for (int i = 0; i < count; i++)
-        for (int k = graph->first[nodes[i]]; ok && k < graph->first[nodes[i] + 1]; k++)
-            if (d->local[graph->peer[k]] > i)
-                ok = VECTOR_PUSH(&edges, error,
-                                 (Edge){i, d->local[graph->peer[k]],
-                                        direction_weight(graph, graph->direction[k])});
-    for (int i = 0; i < count; i++)
-        d->local[nodes[i]] = -1;
-    ok = ok && graph_create(count, edges.items, edges.count, part, error);
-    free(edges.items);
-    return ok;
-}
-
 /* Moves one half of the used hosts, and the nodes that go with it, to the front. */
 static bool halve(Dissection *d, int *nodes, int count, int used, int *front, Error *error) {
     Graph part;
-    if (!extract(d, nodes, count, &part, error))
+    if (!graph_extract(&d->network->graph, nodes, count, d->local, &part, error))
         return false;
     int *mass = POOL_ARRAY(&part.pool, int, count);
     int *original = pool_copy(&part.pool, nodes, count, sizeof *nodes);
@@ -70,30 +52,10 @@ static bool dissect(Dissection *d, int *nodes, int count, Error *error) {
     return true;
 }
 
-/* Lists the nodes by their height above the hosts, and returns how many have one. */
-static int find_heights(const Network *network, int *height, int *order) {
-    const Graph *graph = &network->graph;
-    int end = 0;
-    for (int node = 0; node < graph->vertices; node++) {
-        height[node] = node < network->hosts ? 0 : -1;
-        if (node < network->hosts)
-            order[end++] = node;
-    }
-    for (int next = 0; next < end; next++) {
-        for (int i = graph->first[order[next]]; i < graph->first[order[next] + 1]; i++) {
-            if (height[graph->peer[i]] < 0) {
-                height[graph->peer[i]] = height[order[next]] + 1;
-                order[end++] = graph->peer[i];
-            }
-        }
-    }
-    return end;
-}
-
 /* Depth first from the highest switches, only ever going down. */
 static void walk_down(Dissection *d, int *order, int *height, int *stack, bool *seen) {
     const Graph *graph = &d->network->graph;
-    for (int top = find_heights(d->network, height, order) - 1; top >= 0; top--) {
+    for (int top = network_heights(d->network, height, order) - 1; top >= 0; top--) {
         int depth = 0;
         if (!seen[order[top]])
             stack[depth++] = order[top];

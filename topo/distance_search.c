@@ -1,12 +1,11 @@
 /* All-pairs distances by bit-parallel breadth-first search (Then and others, "The More the
  * Merrier", VLDB 2014): each node holds one bit for each source of a batch, so one pass over a
  * link serves them all. Memory is linear in the network. */
-#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/arithmetic.h"
+#include "base/parallel.h"
 #include "topo/distance.h"
 
 enum { WORDS = 4, BATCH = 64 * WORDS, THREAD_LIMIT = 16 };
@@ -85,8 +84,9 @@ static int absorb(Searcher *s, int touched, int distance) {
     return frontier_count;
 }
 
-static void *search_batches(void *searcher) {
-    Searcher *s = searcher;
+static bool search_batches(void *searchers, int index, Error *error) {
+    (void)error;
+    Searcher *s = (Searcher *)searchers + index;
     for (int first; (first = atomic_fetch_add(s->next_batch, BATCH)) < s->source_count;) {
         int count = min_int(BATCH, s->source_count - first);
         memset(s->seen, 0, (size_t)s->network->graph.vertices * sizeof *s->seen);
@@ -99,7 +99,7 @@ static void *search_batches(void *searcher) {
         for (int distance = 1; count > 0; distance++)
             count = absorb(s, spread(s, count), distance);
     }
-    return NULL;
+    return true;
 }
 
 /* Lists the allocated hosts so that each batch is a compact ball. Sources that are close together
@@ -139,7 +139,7 @@ bool distances_by_search(const Network *network, Distances *distances, Error *er
                           "%s: hosts times links is past the limit of %.0e for exact "
                           "distances; take a part with --nodes",
                           network->name.text, WORK_LIMIT);
-    int threads = min_int((int)sysconf(_SC_NPROCESSORS_ONLN), (int)divide_up(total, BATCH));
+    int threads = min_int(parallel_cores(), (int)divide_up(total, BATCH));
     threads = max_int(1, min_int(threads, THREAD_LIMIT));
 
     Pool pool = {0};
@@ -167,20 +167,11 @@ bool distances_by_search(const Network *network, Distances *distances, Error *er
     }
     order_sources(network, sources, total, searchers[0].frontier, ball, listed);
 
-    /* A thread that cannot start only leaves more batches for the others. */
-    pthread_t helpers[THREAD_LIMIT];
-    int running = 1;
-    while (running < threads &&
-           pthread_create(&helpers[running], NULL, search_batches, &searchers[running]) == 0)
-        running++;
-    search_batches(&searchers[0]);
-    for (int t = 0; t < running; t++) {
-        if (t > 0)
-            pthread_join(helpers[t], NULL);
+    bool ok = parallel_run(threads, search_batches, searchers, error);
+    for (int t = 0; t < threads; t++)
         for (int d = 0; d <= nodes; d++)
             distances->histogram[d] += searchers[t].histogram[d];
-    }
     distances_summarise(distances, nodes + 1);
     pool_free(&pool);
-    return true;
+    return ok;
 }

@@ -52,6 +52,25 @@ bool graph_create_merged(int vertices, const Edge *edges, int64_t edge_count, Gr
     return ok;
 }
 
+bool graph_extract(const Graph *graph, const int *vertices, int count, int *local, Graph *part,
+                   Error *error) {
+    EdgeVector edges = {0};
+    bool ok = true;
+    for (int i = 0; i < count; i++)
+        local[vertices[i]] = i;
+    for (int i = 0; i < count; i++)
+        for (int k = graph->first[vertices[i]]; ok && k < graph->first[vertices[i] + 1]; k++)
+            if (local[graph->peer[k]] > i)
+                ok = VECTOR_PUSH(
+                    &edges, error,
+                    (Edge){i, local[graph->peer[k]], direction_weight(graph, graph->direction[k])});
+    for (int i = 0; i < count; i++)
+        local[vertices[i]] = -1;
+    ok = ok && graph_create(count, edges.items, edges.count, part, error);
+    free(edges.items);
+    return ok;
+}
+
 void graph_free(Graph *graph) {
     pool_free(&graph->pool);
     *graph = (Graph){0};

@@ -33,6 +33,11 @@ bool graph_create(int vertices, const Edge *edges, int64_t edge_count, Graph *gr
 /* The same, with all edges between the same two vertices merged into one of their summed weight. */
 bool graph_create_merged(int vertices, const Edge *edges, int64_t edge_count, Graph *graph,
                          Error *error);
+
+/* The graph among some of the vertices, numbered as listed. `local` is room for a number by vertex:
+ * all -1, and left so. */
+bool graph_extract(const Graph *graph, const int *vertices, int count, int *local, Graph *part,
+                   Error *error);
 void graph_free(Graph *graph);
 
 static inline int graph_degree(const Graph *graph, int vertex) {

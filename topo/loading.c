@@ -115,7 +115,7 @@ static bool allocate_hosts(Network *network, const IntVector *listed, const char
         network->allocated[listed->items[i]] = true;
     bool ok = !nodes || hostfile_visit(nodes, allocate_host, &allocation, error);
     names_free(&allocation.qualified);
-    return ok || FAIL_IN(error, "--nodes");
+    return ok;
 }
 
 static bool load_routes(const char *path, Network *network, Error *error) {
@@ -168,7 +168,8 @@ bool network_from_draft(Draft *draft, const char *name, const NetworkOptions *op
         pool_copy(&network->pool, draft->cables.items, draft->cables.count, sizeof(Cable));
     bool ok = graph_create(draft->hosts + draft->switches, draft->edges.items, draft->edges.count,
                            &network->graph, error) &&
-              allocate_hosts(network, &draft->allocation, given.nodes, error) &&
+              (allocate_hosts(network, &draft->allocation, given.nodes, error) ||
+               FAIL_IN(error, "%s", given.nodes_flag ? given.nodes_flag : "--nodes")) &&
               (!given.routes || load_routes(given.routes, network, error));
     draft_free(draft);
     if (!ok)

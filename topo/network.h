@@ -40,11 +40,12 @@ typedef struct Network {
 
 /* What the user knows and the source does not say. Zero means "not given". */
 typedef struct {
-    double link_rate;     /* bits per second of a host's link */
-    int uplinks;          /* cables behind each link between switches that the source lists */
-    const char *nodes;    /* the allocation: a hostlist or a hostfile */
-    const char *routes;   /* a file of InfiniBand forwarding tables */
-    const char *topology; /* which of Slurm's named topologies */
+    double link_rate;       /* bits per second of a host's link */
+    int uplinks;            /* cables behind each link between switches that the source lists */
+    const char *nodes;      /* the allocation: a hostlist or a hostfile */
+    const char *nodes_flag; /* what messages call that, if not --nodes */
+    const char *routes;     /* a file of InfiniBand forwarding tables */
+    const char *topology;   /* which of Slurm's named topologies */
 } NetworkOptions;
 
 void network_free(Network *network);

@@ -6,6 +6,7 @@
 
 typedef struct {
     const Graph *graph;
+    const int *kind; /* NULL, or by direction: which of the lengths is its own */
     int reached;
     int *order;      /* the vertices reached, nearest first */
     int *arrival;    /* by vertex: the last direction of its path */
@@ -18,6 +19,9 @@ PathTree path_tree_create(Pool *pool, const Graph *graph);
 
 /* Lengths are not negative. A direction of infinite length is never taken. */
 void path_tree_grow(PathTree *tree, int source, const double *length);
+
+/* The same, to the `most` nearest vertices only. It takes no time for the others. */
+void path_tree_grow_near(PathTree *tree, int source, const double *length, int most);
 
 static inline double path_tree_distance(const PathTree *tree, int vertex) {
     return -tree->heap.key[vertex];

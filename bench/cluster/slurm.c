@@ -21,12 +21,22 @@ static int first_line_length(const char *text) {
 static bool ask(char *const *words, CharVector *answer, Error *error) {
     int status;
     if (!child_exists(words[0]))
-        return FAIL_INPUT(error,
-                          "--network slurm needs %s, which is not on the PATH; give a file instead",
-                          words[0]);
+        return FAIL_INPUT(error, "Slurm's %s is not on the PATH; give a file instead", words[0]);
     return child_capture(words, answer, &status, error) &&
-           (status == 0 || FAIL_INPUT(error, "--network slurm: %s failed: %.*s", words[0],
+           (status == 0 || FAIL_INPUT(error, "%s failed: %.*s", words[0],
                                       first_line_length(answer->items), answer->items));
+}
+
+/* A drained node is idle too, to sinfo's filter, and "idle*" does not answer. "idle~" is powered
+ * down, and starts for a job. */
+bool slurm_idle_nodes(CharVector *nodes, Error *error) {
+    CharVector answer = {0};
+    bool ok = ask((char *[]){"sinfo", "--noheader", "--format=%t %N", NULL}, &answer, error);
+    for (char *cursor = answer.items, *line, *words[2]; ok && (line = next_word(&cursor, "\n"));)
+        if (split_words(line, BLANKS, words, 2) == 2 && is_among(words[0], "idle idle~"))
+            ok = chars_print(nodes, error, "%s%s", nodes->count ? "," : "", words[1]);
+    free(answer.items);
+    return ok && (nodes->count > 0 || FAIL_INPUT(error, "sinfo shows no idle node"));
 }
 
 bool slurm_hides_shared_hosts(void) {

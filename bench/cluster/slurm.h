@@ -8,6 +8,9 @@
 /* The job's nodes as a hostlist, or NULL outside a job. */
 const char *slurm_job_nodes(void);
 
+/* Appends, as a hostlist, the nodes that a job could have now. Fails if there are none. */
+bool slurm_idle_nodes(CharVector *nodes, Error *error);
+
 /* Whether the srun on the PATH is older than 24.05. Its PMI-2 then tells the ranks of an arbitrary
  * distribution that each has a host to itself. */
 bool slurm_hides_shared_hosts(void);

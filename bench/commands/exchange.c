@@ -200,7 +200,7 @@ static bool measure_size(void *context, int64_t size, Results *results, Error *e
 static bool draw(const Run *run, Results *results, Error *error) {
     Drawing drawing = {0};
     bool ok =
-        run->session->rank > 0 || drawing_open_for(results, &run->session->job, &drawing, error);
+        run->session->rank > 0 || mapping_open_drawing(results, &run->problem, &drawing, error);
     for (int i = 0; ok && run->session->rank == 0 && i < run->mappers.count; i++)
         ok = mapping_draw(&drawing, &run->mappings[i], &run->problem, error);
     drawing_close(&drawing);

@@ -14,16 +14,20 @@ static void put_arc(Value *item, const Network *network, const Edge *arc, const 
     put_real(item, "weight", arc->weight);
 }
 
+static bool leaves_cut(const Bounds *bounds, int from, int to) {
+    return bounds->side[from] != bounds->side[to] && bounds->side[from] >= !bounds->is_many_way;
+}
+
 /* Returns the longer of the two lists. */
 static int put_cut(const Results *results, Value *row, const int *placement,
                    const MappingProblem *problem) {
     const Network *network = problem->job->network;
     const Graph *graph = &network->graph;
-    const bool *inside = problem->bounds->cut.inside;
+    const Bounds *bounds = problem->bounds;
     Value *links = put_list(row, "cut_links"), *arcs = put_list(row, "crossing_arcs");
     int link_lines = 0, arc_lines = 0;
-    for (int d = 0; inside && d < network_directions(network); d++) {
-        if (!inside[direction_tail(graph, d)] || inside[direction_head(graph, d)] ||
+    for (int d = 0; d < network_directions(network); d++) {
+        if (!leaves_cut(bounds, direction_tail(graph, d), direction_head(graph, d)) ||
             !has_room(results, &link_lines))
             continue;
         Value *link = put_object(links, NULL);
@@ -31,8 +35,8 @@ static int put_cut(const Results *results, Value *row, const int *placement,
         put_real(link, "capacity", direction_weight(graph, d));
     }
     const EdgeVector *all = &problem->pattern->arcs;
-    for (const Edge *arc = all->items; inside && arc < all->items + all->count; arc++)
-        if (inside[placement[arc->from]] && !inside[placement[arc->to]] &&
+    for (const Edge *arc = all->items; arc < all->items + all->count; arc++)
+        if (leaves_cut(bounds, placement[arc->from], placement[arc->to]) &&
             has_room(results, &arc_lines))
             put_arc(put_object(arcs, NULL), network, arc, placement);
     return link_lines > arc_lines ? link_lines : arc_lines;

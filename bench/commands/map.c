@@ -3,14 +3,15 @@
 #include "base/saving.h"
 #include "bench/cluster/slurm.h"
 #include "bench/commands/explain.h"
+#include "bench/commands/free_hosts.h"
 #include "bench/commands/scoring.h"
 #include "bench/commands/table.h"
 #include "bench/networks.h"
 #include "mapping/placement_file.h"
 
-static const char *const COLUMNS[] = {
-    "mapper",          "chosen",  "routed",   "bound",     "bound_by",
-    "bisection_bound", "optimal", "dilation", "hop_bytes", NULL};
+static const char *const COLUMNS[] = {"mapper",   "chosen",     "routed",   "bound",
+                                      "gap",      "optimality", "bound_by", "bisection_bound",
+                                      "dilation", "hop_bytes",  NULL};
 
 static const Flag MAP_MAPPER_FLAG = {
     .name = "mapper",
@@ -97,7 +98,7 @@ static bool run_mappers(const Options *options, const WordList *mappers,
     const char *save_path = option_text(options, &SAVE_PLACEMENT_FLAG);
     RoutedMapping best = {0};
     Drawing drawing;
-    bool ok = drawing_open_for(results, problem->job, &drawing, error);
+    bool ok = mapping_open_drawing(results, problem, &drawing, error);
     for (int i = 0; ok && i < mappers->count; i++) {
         RoutedMapping routed;
         ok = mapping_solve(mappers->word[i], problem, &routed, error) &&
@@ -128,21 +129,17 @@ static bool score_placement(void *context, const char *path, Value *row, Error *
     return ok;
 }
 
-static bool map_job(Options *options, const Pattern *pattern, const Job *job, Results *results,
-                    Error *error) {
+static bool map_job(Options *options, MappingProblem problem, Results *results, Error *error) {
     Bounds bounds = {0};
-    MappingProblem problem = read_mapping_problem(options);
+    const Pattern *pattern = problem.pattern;
+    const Job *job = problem.job;
     WordList mappers = option_words(options, &MAP_MAPPER_FLAG);
     int format = option_int(options, &PLACEMENT_FORMAT_FLAG);
     const char *save_path = option_text(options, &SAVE_PLACEMENT_FLAG);
     bool ok = (!option_is_given(options, &PLACEMENT_FORMAT_FLAG) ||
                option_require(options, &SAVE_PLACEMENT_FLAG, "hosts.txt", error)) &&
               saving_check(save_path, error) && bounds_compute(pattern, job, &bounds, error);
-    problem = (MappingProblem){pattern,         job,
-                               &bounds,         problem.seed,
-                               problem.effort,  (Routing)option_int(options, &ROUTING_FLAG),
-                               watch_searches()};
-
+    problem.bounds = &bounds;
     results->columns = COLUMNS;
     const char *routing = problem.routing == ROUTING_FIXED ? "fixed" : "free";
     describe_job(
@@ -156,7 +153,7 @@ static bool map_job(Options *options, const Pattern *pattern, const Job *job, Re
     put_real(results->context, "effort", problem.effort);
 
     const char *folder = option_text(options, &SCORE_FLAG);
-    static const char *const scores[] = {"routed",   "bound",     "optimal",
+    static const char *const scores[] = {"routed",   "bound",     "gap", "optimal",
                                          "dilation", "hop_bytes", NULL};
     if (ok && folder)
         ok = ((!option_is_given(options, &MAP_MAPPER_FLAG) && !save_path) ||
@@ -173,17 +170,30 @@ static bool run_map(Options *options, Results *results, Error *error) {
     Network network = {0};
     Pattern pattern = {0};
     Job job = {0};
+    FreeHosts free_hosts = {0};
+    NetworkRequest request = read_network_request(options);
+    MappingProblem problem = read_mapping_problem(options);
+    problem.pattern = &pattern;
+    problem.job = &job;
+    problem.routing = (Routing)option_int(options, &ROUTING_FLAG);
     bool ok = option_require(options, &PATTERN_FLAG, "torus:4x4", error) &&
               option_require(options, &NETWORK_FLAG, "ring:16", error) &&
-              open_network(read_network_request(options), option_text(options, &NETWORK_FLAG),
-                           &network, error) &&
+              free_hosts_open(options, &request, &free_hosts, error) &&
+              open_network(request, request.source, &network, error) &&
               open_pattern(option_text(options, &PATTERN_FLAG), &pattern, error) &&
-              open_job(read_network_request(options), &network, pattern.ranks, true, &job, error) &&
-              (job.launched == pattern.ranks ||
+              (request.ranks == 0 || request.ranks == pattern.ranks ||
                FAIL_INPUT(error, "--ranks: the pattern %s has %d ranks, not %d", pattern.name.text,
-                          pattern.ranks, job.launched)) &&
-              pattern_keep(&pattern, job.launched_as, job.ranks, error) &&
-              map_job(options, &pattern, &job, results, error);
+                          pattern.ranks, request.ranks));
+    problem.watcher = watch_searches();
+    ok = ok &&
+         (!option_is_given(options, &FREE_FLAG) ||
+          free_hosts_choose(&free_hosts, request, problem, &network, error)) &&
+         open_job(request, &network, pattern.ranks, true, &job, error) &&
+         pattern_keep(&pattern, job.launched_as, job.ranks, error) &&
+         map_job(options, problem, results, error);
+    if (ok)
+        free_hosts_put(&free_hosts, results);
+    free_hosts_close(&free_hosts);
     job_free(&job);
     pattern_free(&pattern);
     network_free(&network);
@@ -196,9 +206,9 @@ const Command MAP_COMMAND = {
     .summary = "Place a pattern on a network, and bound its congestion",
     .example = "topocast map --pattern torus:4x4 --network ring:16 --mapper identity,random",
     .flags = {&PATTERN_FLAG, &NETWORK_FLAG, &MAP_MAPPER_FLAG, &RANKS_FLAG, &RANKS_PER_HOST_FLAG,
-              &NETWORK_FLAGS, &INSIDE_FLAG, &ROUTING_FLAG, &SEED_FLAG, &EFFORT_FLAG, &EXPLAIN_FLAG,
-              &SAVE_PLACEMENT_FLAG, &PLACEMENT_FORMAT_FLAG, &LINKS_FLAG, &SVG_FLAG, &SCORE_FLAG,
-              &OUTPUT_FLAGS},
+              &FREE_FLAG, &NETWORK_FLAGS, &INSIDE_FLAG, &ROUTING_FLAG, &SEED_FLAG, &EFFORT_FLAG,
+              &EXPLAIN_FLAG, &SAVE_PLACEMENT_FLAG, &PLACEMENT_FORMAT_FLAG, &LINKS_FLAG, &SVG_FLAG,
+              &SCORE_FLAG, &OUTPUT_FLAGS},
     .run = run_map,
     .more_help = help_mappers,
 };

@@ -73,7 +73,7 @@ MappingProblem read_mapping_problem(const Options *options) {
 
 /* A signal handler can reach nothing but a global. */
 static volatile sig_atomic_t interrupted;
-static time_t last_report;
+static _Atomic time_t last_report;
 
 static void note_interruption(int number) {
     (void)number;
@@ -101,6 +101,17 @@ bool searches_were_interrupted(void) {
     return interrupted;
 }
 
+bool mapping_open_drawing(Results *results, const MappingProblem *problem, Drawing *drawing,
+                          Error *error) {
+    const Bounds *bounds = problem->bounds;
+    if (!bounds->cut_is_best)
+        return drawing_open_for(results, problem->job, drawing, error);
+    results_note(results, "The cut that proves the bound: %s.", bounds->cut.text);
+    DrawnCut cut = {bounds->side, bounds->is_many_way,
+                    label_format("the cut that proves the bound: %s", bounds->cut.text)};
+    return drawing_open_cut(results, problem->job->network, &cut, drawing, error);
+}
+
 bool mapping_draw(const Drawing *drawing, const RoutedMapping *routed,
                   const MappingProblem *problem, Error *error) {
     Value *picture = drawing_add(drawing, routed->mapper, "routed", routed->loads.traffic, 1);
@@ -118,10 +129,17 @@ void put_mapping(Value *row, const RoutedMapping *routed, const MappingProblem *
     put_routed(row, network, routed->loads.traffic, 1);
     put_real(row, "bound", bounds->best);
     put_text(row, "bound_by", bounds->best_name);
+    put_text(row, "cut", bounds->cut_is_best ? bounds->cut.text : NULL);
+    put_figure(row, "gap", mapping->congestion > 0 ? mapping->congestion / bounds->best : 1,
+               bounds->best > 0 || mapping->congestion == 0 ? NULL : "the bound is 0");
     put_figure(row, "bisection_bound", bounds->bisection, bounds->no_bisection);
-    put_bool(row, "optimal",
-             (mapping->proven || problem_is_met(problem, mapping->congestion)) &&
-                 network->basis != BASIS_ASSUMED);
+    bool is_least = mapping->proven || problem_is_met(problem, mapping->congestion),
+         is_assumed = network->basis == BASIS_ASSUMED;
+    put_bool(row, "optimal", is_least && !is_assumed);
+    put_text(row, "optimality",
+             !is_least    ? "not known"
+             : is_assumed ? "under the assumption"
+                          : "proven optimal");
     put_integer(row, "dilation", routed->loads.dilation);
     put_real(row, "hop_bytes", routed->loads.hop_traffic * (double)size);
     put_basis(row, network);

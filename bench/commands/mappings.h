@@ -19,6 +19,9 @@ MappingProblem read_mapping_problem(const Options *options);
 Watcher *watch_searches(void);
 bool searches_were_interrupted(void);
 
+/* With the cut that proves the bound, which a note names too, or else with a bisection. */
+bool mapping_open_drawing(Results *results, const MappingProblem *problem, Drawing *drawing,
+                          Error *error);
 bool mapping_draw(const Drawing *drawing, const RoutedMapping *routed,
                   const MappingProblem *problem, Error *error);
 

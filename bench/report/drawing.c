@@ -16,7 +16,7 @@ static double rounded(double number) {
     return number == 0 ? 0 : strtod(label_format("%.4g", number).text, NULL);
 }
 
-static void put_spots(Value *entry, const Drawing *drawing, const bool *inside, Spot *spots) {
+static void put_spots(Value *entry, const Drawing *drawing, const int *inside, Spot *spots) {
     const Network *network = drawing->network;
     const Layout *layout = &drawing->layout;
     for (int node = network->graph.vertices - 1; node >= 0; node--) {
@@ -50,7 +50,7 @@ static int line_of(const Drawing *drawing, int direction) {
     return from == to ? -1 : graph_direction(&drawing->spots, from, to);
 }
 
-static bool put_lines(Value *entry, Drawing *drawing, const bool *inside, Error *error) {
+static bool put_lines(Value *entry, Drawing *drawing, const int *side, Error *error) {
     const Graph *graph = &drawing->network->graph;
     EdgeVector edges = {0};
     bool ok = true;
@@ -64,9 +64,8 @@ static bool put_lines(Value *entry, Drawing *drawing, const bool *inside, Error 
     int *cut = ok ? POOL_ARRAY(&drawing->layout.pool, int, drawing->spots.edge_count) : NULL;
     if (!ok || !pool_ready(&drawing->layout.pool, error))
         return false;
-    for (int e = 0; inside && e < graph->edge_count; e++)
-        if (inside[graph->edges[e].from] != inside[graph->edges[e].to] &&
-            line_of(drawing, 2 * e) >= 0)
+    for (int e = 0; side && e < graph->edge_count; e++)
+        if (side[graph->edges[e].from] != side[graph->edges[e].to] && line_of(drawing, 2 * e) >= 0)
             cut[line_of(drawing, 2 * e) / 2]++;
     Value *list = put_list(entry, "links");
     for (int e = 0; e < drawing->spots.edge_count; e++) {
@@ -83,8 +82,8 @@ static bool is_wanted(const Results *results) {
     return results->is_writer && (results->style == STYLE_JSON || results->svg_path);
 }
 
-bool drawing_open(Results *results, const Network *network, const bool *inside, Drawing *drawing,
-                  Error *error) {
+bool drawing_open_cut(Results *results, const Network *network, const DrawnCut *cut,
+                      Drawing *drawing, Error *error) {
     *drawing = (Drawing){.network = network};
     if (!is_wanted(results))
         return true;
@@ -98,9 +97,24 @@ bool drawing_open(Results *results, const Network *network, const bool *inside, 
     Value *entry = put_object(results->drawings, NULL);
     put_text(entry, "network", network->name.text);
     put_bool(entry, "by_level", drawing->layout.by_level);
-    put_spots(entry, drawing, inside, spots);
-    bool ok = put_lines(entry, drawing, inside, error);
+    put_text(entry, "cut", cut->side ? cut->name.text : NULL);
+    put_spots(entry, drawing, cut->is_many_way ? NULL : cut->side, spots);
+    bool ok = put_lines(entry, drawing, cut->side, error);
     drawing->pictures = put_list(entry, "pictures");
+    return ok;
+}
+
+bool drawing_open(Results *results, const Network *network, const bool *inside, Drawing *drawing,
+                  Error *error) {
+    Pool pool = {0};
+    int *side = inside ? POOL_ARRAY(&pool, int, network->graph.vertices) : NULL;
+    for (int node = 0; side && node < network->graph.vertices; node++)
+        side[node] = inside[node];
+    *drawing = (Drawing){0};
+    bool ok = pool_ready(&pool, error) &&
+              drawing_open_cut(results, network, &(DrawnCut){side, .name = {BISECTION_NAME}},
+                               drawing, error);
+    pool_free(&pool);
     return ok;
 }
 

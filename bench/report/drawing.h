@@ -21,6 +21,18 @@ typedef struct {
 bool drawing_open(Results *results, const Network *network, const bool *inside, Drawing *drawing,
                   Error *error);
 
+#define BISECTION_NAME "the best bisection found"
+
+typedef struct {
+    const int *side; /* by node: 0 or 1, or the part of a many-way cut; NULL for no cut */
+    bool is_many_way;
+    Label name;
+} DrawnCut;
+
+/* The same, with any cut. */
+bool drawing_open_cut(Results *results, const Network *network, const DrawnCut *cut,
+                      Drawing *drawing, Error *error);
+
 /* The same, with a halving of the job's slots. */
 bool drawing_open_for(Results *results, const Job *job, Drawing *drawing, Error *error);
 void drawing_close(Drawing *drawing);

@@ -6,6 +6,7 @@
 #include "base/saving.h"
 #include "base/text.h"
 #include "bench/embedded.h"
+#include "bench/report/drawing.h"
 #include "bench/report/layout.h"
 
 enum {
@@ -203,7 +204,7 @@ static void write_nodes(const Canvas *canvas) {
     }
 }
 
-static void write_legend(const Canvas *canvas, double most, bool any_cut) {
+static void write_legend(const Canvas *canvas, double most, const char *cut) {
     double y = canvas->height - LEGEND + 14;
     fprintf(canvas->stream,
             "<g class=\"scale\"%s><text x=\"%d\" y=\"%.0f\">Load in messages, up to</text>",
@@ -214,12 +215,13 @@ static void write_legend(const Canvas *canvas, double most, bool any_cut) {
                 "y=\"%.0f\">%.3g</text>",
                 shade, 210 + 90 * shade, y, 250 + 90 * shade, y + 4, most * shade / SHADES);
     fputs("</g>\n", canvas->stream);
-    if (any_cut)
-        fprintf(
-            canvas->stream,
-            "<path class=\"cut\" d=\"M%d %.0fl8 8m0-8l-8 8\"/><text x=\"%d\" y=\"%.0f\">The best "
-            "bisection found cuts these links, between the white and the grey nodes.</text>\n",
+    if (!cut)
+        return;
+    fprintf(canvas->stream,
+            "<path class=\"cut\" d=\"M%d %.0fl8 8m0-8l-8 8\"/><text x=\"%d\" y=\"%.0f\">The cut: ",
             MARGIN, y + 18, MARGIN + 16, y + 26);
+    markup_write(canvas->stream, *cut ? cut : BISECTION_NAME);
+    fputs(".</text>\n", canvas->stream);
 }
 
 bool svg_write(FILE *stream, const Value *drawing, const Value *picture, Error *error) {
@@ -257,7 +259,7 @@ bool svg_write(FILE *stream, const Value *drawing, const Value *picture, Error *
     fputs("</text>\n", stream);
     bool any_cut = write_links(&canvas, value_find(drawing, "links"), loads, most);
     write_nodes(&canvas);
-    write_legend(&canvas, most, any_cut);
+    write_legend(&canvas, most, any_cut ? value_text(drawing, "cut") : NULL);
     fputs("</svg>\n", stream);
     pool_free(&pool);
     return true;

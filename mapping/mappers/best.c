@@ -1,6 +1,7 @@
 /* Tries every mapper that applies, and keeps the least congestion, then the fewest hop-bytes. It
  * starts from identity, so it is never worse, and it stops at the bound. */
 #include "mapping/mappers/mapper.h"
+#include "mapping/mappers/rivals.h"
 
 static bool try_mapper(const Mapper *mapper, const MappingProblem *problem, Mapping *best,
                        Mapping *trial, Loads *loads, Error *error) {
@@ -18,11 +19,24 @@ static bool try_mapper(const Mapper *mapper, const MappingProblem *problem, Mapp
          !route_freely(&quick, trial, error)) ||
         !mapping_score(problem, trial, loads, error))
         return false;
-    trial->mapper = mapper->name;
+    if (!mapper->improves || trial->congestion < best->congestion * (1 - 1e-9))
+        trial->mapper = mapper->name;
     if (mapping_beats(trial, best))
         mapping_copy(problem, trial, best);
     best->proven = trial->proven;
     return true;
+}
+
+static bool try_in_row(const MappingProblem *problem, int index, const void *first, Mapping *best,
+                       Error *error) {
+    Mapping trial;
+    Loads loads = {0};
+    bool ok = mapping_create(problem, &trial, error) &&
+              loads_create(problem->job->network, &loads, error) &&
+              try_mapper((const Mapper *)first + index, problem, best, &trial, &loads, error);
+    loads_free(&loads);
+    mapping_free(&trial);
+    return ok;
 }
 
 bool map_best(const MappingProblem *problem, Mapping *best, Error *error) {
@@ -35,9 +49,15 @@ bool map_best(const MappingProblem *problem, Mapping *best, Error *error) {
               mapping_score(problem, best, &loads, error);
     best->mapper = MAPPERS[0].name;
     for (const Mapper *mapper = MAPPERS + 1;
-         ok && mapper->map != map_best && problem_goes_on(problem, mapper->name, best->congestion);
-         mapper++)
-        ok = try_mapper(mapper, problem, best, &trial, &loads, error);
+         ok && mapper->map != map_best &&
+         problem_goes_on(problem, mapper->name, best->congestion);) {
+        int together = 0;
+        while (mapper[together].takes_one_core)
+            together++;
+        ok = together > 0 ? rivals_run(problem, together, try_in_row, mapper, best, error)
+                          : try_mapper(mapper, problem, best, &trial, &loads, error);
+        mapper += together > 0 ? together : 1;
+    }
     loads_free(&loads);
     mapping_free(&trial);
     return ok;

@@ -4,6 +4,9 @@
  * to the dimensions of the slots, and read there as coordinates again. Writing and reading can be
  * reflected, as in a Gray code, so that a step in the pattern changes one digit by one.
  *
+ * The result may be sheared: one dimension of the slots is turned round by an amount that rises
+ * evenly along another, which spreads a seam over many links.
+ *
  * The slots of a whole grid have its dimensions, after one for the slots of a host. Any others lie
  * along one line, in the network's order.
  */
@@ -11,15 +14,18 @@
 
 #include "base/random.h"
 #include "mapping/mappers/mapper.h"
+#include "mapping/mappers/rivals.h"
 #include "mapping/shape.h"
 
 enum {
     DIGIT_LIMIT = 24,
     AXIS_LIMIT = DIMENSION_LIMIT + 1,
+    SHEAR_LIMIT = 9,
     PATIENCE = 8 /* fruitless changes per digit */
 };
 
-#define EFFORT 4e8 /* links crossed, over all the arrangements scored */
+#define EFFORT 4e8        /* links crossed, over all the arrangements scored */
+#define FABRIC_SHARE 0.02 /* of that, where `partition` does better */
 #define SCORE_LIMIT 4000
 
 typedef struct {
@@ -28,12 +34,14 @@ typedef struct {
         source[DIGIT_LIMIT]; /* by digit, least significant first in each dimension */
     int order[DIGIT_LIMIT];  /* the digits as read, least significant first */
     bool fold[AXIS_LIMIT], reflect_source[AXIS_LIMIT], reflect_target[AXIS_LIMIT];
+    int shear, sheared, along; /* `sheared` turns by `shear` over the length of `along` */
 } Arrangement;
 
 typedef struct {
     Shape shape;
     int axes, side[AXIS_LIMIT]; /* of the slots */
     int *host_at;
+    bool shears; /* they are a torus, and this search tries that */
 } Frame;
 
 static bool fills_grid(const Job *job) {
@@ -64,7 +72,8 @@ static bool frame_create(const MappingProblem *problem, bool as_line, Frame *fra
 }
 
 /* Deals the digits to the slots' dimensions in turn. To `tile`, the first of those takes each digit
- * from the pattern's dimension in which the block is still shortest. */
+ * from the pattern's dimension in which the block is still shortest. Before a shear, each takes its
+ * own dimension's digits first. */
 static Arrangement arrange(const Frame *frame, bool reflect, bool tile) {
     const Grid *grid = &frame->shape.grid;
     Arrangement a = {0};
@@ -86,6 +95,7 @@ static Arrangement arrange(const Frame *frame, bool reflect, bool tile) {
             for (int digit = 0; digit < a.count; digit++)
                 if (!used[digit] && rest % a.radix[digit] == 0 &&
                     (best < 0 ||
+                     (frame->shears && a.source[digit] == axis - 1 && a.source[best] != axis - 1) ||
                      (tile && axis == 0 && block[a.source[digit]] < block[a.source[best]])))
                     best = digit;
             if (best < 0)
@@ -100,7 +110,7 @@ static Arrangement arrange(const Frame *frame, bool reflect, bool tile) {
 static void place(const Frame *frame, const Arrangement *a, int ranks, int *placement) {
     const Grid *grid = &frame->shape.grid;
     for (int point = 0; point < ranks; point++) {
-        int value[DIGIT_LIMIT] = {0}, slot = 0;
+        int value[DIGIT_LIMIT] = {0}, at[AXIS_LIMIT] = {0}, slot = 0;
         for (int d = grid->dimensions - 1, digit = a->count - 1, stride = ranks; d >= 0; d--) {
             int size = grid->side[d], c = point / (stride /= size) % size;
             if (a->fold[d])
@@ -111,15 +121,17 @@ static void place(const Frame *frame, const Arrangement *a, int ranks, int *plac
                 c = a->reflect_source[d] && value[digit] % 2 ? size - 1 - c % size : c % size;
             }
         }
-        for (int axis = 0, next = 0, stride = 1; axis < frame->axes;
-             stride *= frame->side[axis++]) {
+        for (int axis = 0, next = 0; axis < frame->axes; axis++) {
             int c = 0;
             for (int size = 1; size < frame->side[axis]; size *= a->radix[a->order[next++]]) {
                 int digit = value[a->order[next]];
                 c = digit * size + (a->reflect_target[axis] && digit % 2 ? size - 1 - c : c);
             }
-            slot += c * stride;
+            at[axis] = c;
         }
+        at[a->sheared] += (int)((int64_t)at[a->along] * a->shear / frame->side[a->along]);
+        for (int axis = frame->axes - 1; axis >= 0; axis--)
+            slot = slot * frame->side[axis] + at[axis] % frame->side[axis];
         placement[frame->shape.rank_at[point]] = frame->host_at[slot];
     }
 }
@@ -174,17 +186,31 @@ static void swap(int *a, int *b) {
     *b = kept;
 }
 
+static int count_shears(const Frame *frame) {
+    return frame->shears ? (frame->axes - 1) * (frame->axes - 2) * SHEAR_LIMIT : 0;
+}
+
+static Arrangement with_shear(const Frame *frame, Arrangement a, int number) {
+    int axes = frame->axes - 1, first = number % axes;
+    a.sheared = 1 + first;
+    a.along = 1 + (first + 1 + number / axes % (axes - 1)) % axes;
+    a.shear = number / axes / (axes - 1);
+    return a;
+}
+
 /* Swaps two digits as they are read or as they are written, moves one, or turns a switch. */
 static Arrangement changed(const Frame *frame, Arrangement a, Random *random) {
     Arrangement before = a;
     int i = random_below(random, a.count), j = random_below(random, a.count),
-        kind = random_below(random, 10);
+        kind = random_below(random, frame->shears ? 12 : 10);
     bool *switches[] = {&a.fold[a.source[i]], &a.reflect_source[a.source[i]],
                         &a.reflect_target[random_below(random, frame->axes)]};
     if (kind < COUNT_OF(switches))
         *switches[kind] = !*switches[kind];
     else if (kind == 3 && a.source[i] == a.source[j] && a.radix[i] != a.radix[j])
         swap(&a.radix[i], &a.radix[j]);
+    else if (kind >= 10)
+        a = with_shear(frame, a, random_below(random, count_shears(frame)));
     else if (kind < 7)
         swap(&a.order[i], &a.order[j]);
     else
@@ -207,18 +233,22 @@ static double strain(const Network *network, const Loads *loads) {
 static bool climb(const MappingProblem *problem, const Frame *frame, Mapping *best, Mapping *trial,
                   Loads *loads, Error *error) {
     Random random = {problem->seed};
-    Arrangement current = arrange(frame, true, false);
+    Arrangement current = arrange(frame, !frame->shears, false);
     double least = INFINITY, budget = EFFORT * problem->effort;
+    if (frame->axes == 1 && problem->job->network->switches > 0)
+        budget *= FABRIC_SHARE;
     for (int scored = 0, idle = 0, restarts = 0;
          scored == 0 || (budget > 0 && scored < SCORE_LIMIT * problem->effort && current.count > 0);
          scored++) {
         if (idle > PATIENCE * current.count) {
-            current = arrange(frame, true, ++restarts % 2);
+            current = arrange(frame, !frame->shears, ++restarts % 2);
             for (int i = 0; restarts > 1 && i < current.count; i++)
                 current = changed(frame, current, &random);
             least = INFINITY;
         }
-        Arrangement next = isinf(least) ? current : changed(frame, current, &random);
+        Arrangement next = scored < count_shears(frame) ? with_shear(frame, current, scored)
+                           : isinf(least)               ? current
+                                                        : changed(frame, current, &random);
         place(frame, &next, problem->job->ranks, trial->placement);
         if (!mapping_score(problem, trial, loads, error))
             return false;
@@ -237,7 +267,10 @@ static bool climb(const MappingProblem *problem, const Frame *frame, Mapping *be
     return true;
 }
 
-bool map_split(const MappingProblem *problem, Mapping *mapping, Error *error) {
+static bool climb_as_rival(const MappingProblem *whole, int index, const void *context,
+                           Mapping *mapping, Error *error) {
+    (void)context;
+    MappingProblem own = rival_problem(whole, index), *problem = &own;
     Frame frame;
     Mapping trial = {0};
     Loads loads = {0};
@@ -245,9 +278,14 @@ bool map_split(const MappingProblem *problem, Mapping *mapping, Error *error) {
               mapping_create(problem, &trial, error) &&
               loads_create(problem->job->network, &loads, error);
     trial.mapper = mapping->mapper;
+    frame.shears = index % 2 && frame.axes > 2 && problem->job->network->grid.kind == GRID_TORUS;
     ok = ok && climb(problem, &frame, mapping, &trial, &loads, error);
     loads_free(&loads);
     mapping_free(&trial);
     shape_free(&frame.shape);
     return ok;
+}
+
+bool map_split(const MappingProblem *problem, Mapping *mapping, Error *error) {
+    return rivals_run(problem, rivals_for_effort(problem), climb_as_rival, NULL, mapping, error);
 }

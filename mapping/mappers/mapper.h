@@ -10,8 +10,9 @@ typedef bool MapFunction(const MappingProblem *problem, Mapping *mapping, Error 
 typedef struct {
     const char *name, *summary;
     MapFunction *map;
-    bool optimises; /* it lays the ranks out by their traffic */
-    bool improves;  /* it starts from the mapping that it is given, which must be scored */
+    bool optimises;      /* it lays the ranks out by their traffic */
+    bool improves;       /* it starts from the mapping that it is given, which must be scored */
+    bool takes_one_core; /* and a while, so `best` runs it beside its like in the table */
 } Mapper;
 
 /* In the order that `best` tries them. Ends with an entry that has no name. */
@@ -28,7 +29,8 @@ bool mapper_optimises(const char *name);
 
 MapFunction map_identity, map_block, map_cyclic, map_random;
 MapFunction map_snake, map_folded, map_gray, map_tile, map_split;
-MapFunction map_greedy, map_bisect, map_scotch, map_search, map_exact, map_best;
+MapFunction map_greedy, map_bisect, map_partition, map_scotch, map_regroup, map_search, map_exact,
+    map_best;
 
 /* Keeps the placement, and chooses its paths under free routing. */
 MapFunction route_freely;

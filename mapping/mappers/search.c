@@ -6,6 +6,7 @@
 
 #include "base/random.h"
 #include "mapping/mappers/mapper.h"
+#include "mapping/mappers/rivals.h"
 #include "mapping/mappers/trial_loads.h"
 
 #define EFFORT 5e8          /* steps, of a link crossed each */
@@ -14,7 +15,12 @@
 #define HOT 0.9             /* later ones forget it */
 #define COLD 0.04
 
-enum { ANNEALINGS = 24, SLOT_LIMIT = 1 << 25 };
+enum {
+    FEW_RANKS = 32,
+    ANNEALINGS = 24,
+    PATIENCE = 8 /* annealings with no gain */,
+    SLOT_LIMIT = 1 << 25
+};
 
 typedef struct {
     const MappingProblem *problem;
@@ -241,6 +247,39 @@ static bool load_start(Search *s, Error *error) {
     return true;
 }
 
+static void explore(Search *s) {
+    double share = s->moves_ranks ? 1 : 0.02, effort = s->problem->effort,
+           last_step = s->loads.steps + EFFORT * effort * share,
+           moves = MOVES_PER_RANK * s->problem->job->ranks * share;
+    for (int i = 0, fruitless = 0;
+         i < ANNEALINGS * effort && fruitless < PATIENCE * effort && s->loads.steps < last_step;
+         i++) {
+        double before = s->best->congestion;
+        if (!anneal(s, i == 0 ? WARM : HOT, moves, last_step))
+            return;
+        fruitless = s->best->congestion < before ? 0 : fruitless + 1;
+    }
+}
+
+/* Ever longer annealings that keep the shape of the start, for as long as they gain. */
+static void polish(Search *s) {
+    double before = INFINITY;
+    for (int share = 64; share >= 1 && s->best->congestion < before; share /= 4) {
+        before = s->best->congestion;
+        if (!anneal(s, WARM, MOVES_PER_RANK * s->problem->job->ranks,
+                    s->loads.steps + 1 + EFFORT * s->problem->effort / share))
+            return;
+    }
+}
+
+/* There a hot annealing never gets back to the compact parts that it melts. */
+static bool is_large_fabric(const MappingProblem *problem) {
+    const Network *network = problem->job->network;
+    bool is_tree = network->graph.edge_count < network->graph.vertices;
+    return network->switches > 0 && problem->job->ranks > FEW_RANKS &&
+           (is_tree || problem->job->ranks > 2 * job_hosts(problem->job));
+}
+
 static bool search(const MappingProblem *problem, bool moves_ranks, Mapping *mapping,
                    Error *error) {
     Search s = {
@@ -251,14 +290,8 @@ static bool search(const MappingProblem *problem, bool moves_ranks, Mapping *map
     ok = ok && list_logical_edges(&s, error) && seat_ranks(&s, error) &&
          router_create(problem->job->network, &s.router, error) && load_start(&s, error);
 
-    double share = moves_ranks ? 1 : 0.02,
-           last_step = s.loads.steps + EFFORT * problem->effort * share;
-    double moves = MOVES_PER_RANK * problem->job->ranks * share;
-    for (int i = 0; ok && s.edges.edge_count > 0 && i < ANNEALINGS * problem->effort &&
-                    s.loads.steps < last_step;
-         i++)
-        if (!anneal(&s, i == 0 ? WARM : HOT, moves, last_step))
-            break;
+    if (ok && s.edges.edge_count > 0)
+        (moves_ranks && is_large_fabric(problem) ? polish : explore)(&s);
     router_free(&s.router);
     graph_free(&s.edges);
     pool_free(&s.pool);
@@ -267,8 +300,15 @@ static bool search(const MappingProblem *problem, bool moves_ranks, Mapping *map
     return ok;
 }
 
+static bool search_as_rival(const MappingProblem *problem, int index, const void *context,
+                            Mapping *mapping, Error *error) {
+    (void)context;
+    MappingProblem own = rival_problem(problem, index);
+    return search(&own, true, mapping, error);
+}
+
 bool map_search(const MappingProblem *problem, Mapping *mapping, Error *error) {
-    return search(problem, true, mapping, error);
+    return rivals_run(problem, rivals_for_effort(problem), search_as_rival, NULL, mapping, error);
 }
 
 bool route_freely(const MappingProblem *problem, Mapping *mapping, Error *error) {

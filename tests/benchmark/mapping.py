@@ -20,12 +20,14 @@ GRIDS = [("torus:4x4", "ring:16", 6, 6), ("torus:8x8", "ring:64", 10, 10),
 class Contest:
     def __init__(self) -> None:
         self.ratios: list[float] = []
+        self.gaps: list[float] = []
         self.slowest = 0.0
 
     def play(self, name: str, job: str, most: float = float("inf")) -> Figure:
         ours, (scotch,) = topocast(f"map {job}"), topocast(f"map {job} --mapper scotch").rows
         (best,) = ours.rows
         self.ratios.append(best["routed"] / scotch["routed"])
+        self.gaps.append(best["gap"])
         self.slowest = max(self.slowest, ours.seconds)
         return Figure(name, best["routed"], most=min(most, scotch["routed"]),
                       remark=f"Scotch {scotch['routed']:g}, bound {best['bound']:.3g}, "
@@ -43,6 +45,7 @@ def grids() -> Iterator[Figure]:
     yield Figure("geometric mean over Scotch in this run", geometric_mean(contest.ratios),
                  most=0.45)
     yield Figure("geometric mean over Scotch as a program", geometric_mean(published), most=0.45)
+    yield Figure("geometric mean of the gap", geometric_mean(contest.gaps), most=1.30)
     yield Figure("slowest case, seconds", contest.slowest, most=10)
 
 
@@ -53,10 +56,16 @@ def shuffled(pattern: str) -> list[tuple[int, int]]:
     return [(labels[a], labels[b]) for a, b in zip(numbers[::2], numbers[1::2])]
 
 
-def nearest_neighbours(count: int, dimensions: int) -> list[tuple[int, int]]:
+def nearest_neighbours(count: int, dimensions: int, nearest: int = 5) -> list[tuple[int, int]]:
     points = [[random.random() for _ in range(dimensions)] for _ in range(count)]
     return [(a, b) for a in range(count)
-            for b in sorted(range(count), key=lambda b: dist(points[a], points[b]))[1:6]]
+            for b in sorted(range(count), key=lambda b: dist(points[a], points[b]))[1:nearest + 1]]
+
+
+def avakas(samples: str) -> str:
+    return (f"--pattern {samples}/scotch/3elt.grf --ranks-per-host 20 "
+            f"--network {samples}/ibnetdiscover-p/avakas.txt --nodes node[001-236] "
+            f"--routes {samples}/ib-lft/avakas.ibroute.txt")
 
 
 def irregular() -> Iterator[Figure]:
@@ -72,10 +81,7 @@ def irregular() -> Iterator[Figure]:
             path.write_text("".join(f"{a} {b}\n" for a, b in edges))
             yield contest.play(f"{name} on {network}", f"--pattern {path} --network {network}")
     if samples := os.environ.get("TOPOCAST_SAMPLES"):
-        yield contest.play("3elt on 236 hosts of Avakas, 20 ranks each",
-                           f"--pattern {samples}/scotch/3elt.grf --ranks-per-host 20 "
-                           f"--network {samples}/ibnetdiscover-p/avakas.txt --nodes node[001-236] "
-                           f"--routes {samples}/ib-lft/avakas.ibroute.txt")
+        yield contest.play("3elt on 236 hosts of Avakas, 20 ranks each", avakas(samples))
     yield Figure("geometric mean over Scotch", geometric_mean(contest.ratios), most=0.80)
     yield Figure("the same, without the shuffled grids",
                  geometric_mean(contest.ratios[len(GRIDS):]))

@@ -4,6 +4,7 @@ Run it on an idle machine. The exit status is 1 if a target is missed.
 """
 import sys
 
+import allocations
 import clusters
 import collectives
 import mapping
@@ -27,6 +28,8 @@ GROUPS = {
     "networks": networks.large_networks,
     "grids": mapping.grids,
     "irregular": mapping.irregular,
+    "gaps": allocations.gaps,
+    "peers": allocations.peers,
     "mapping-scale": mapping.scale,
     "gain": mapping.gain,
     "osu": clusters.against_osu,

@@ -81,7 +81,7 @@ static void require_sound_mappers(const MappingProblem *problem, double best, in
         } else {
             REQUIRE(error.kind == ERROR_INPUT &&
                         (strstr(error.message, "is a grid") || strstr(error.message, "fixed") ||
-                         strstr(error.message, "lacks")),
+                         strstr(error.message, "lacks") || strstr(error.message, "it needs")),
                     "%s", error.message);
         }
         routed_mapping_free(&solved);
@@ -132,4 +132,36 @@ TEST(bounds_and_mappers_hold_against_every_placement) {
         network_free(&network);
     }
     REQUIRE(tight > trials / 4, "only %d bounds were tight", tight);
+}
+
+/* Up to 9 ranks on hosts with 1 to 4 slots each, of which some are spare. */
+TEST(bounds_hold_on_hosts_with_uneven_slots) {
+    Random random = {16};
+    int tight = 0, trials = usual_or_exhaustive(120, 2000);
+    for (int trial = 0; trial < trials; trial++) {
+        Error error;
+        int hosts = 3 + trial % 2, placement[9];
+        Network network = random_network(&random, hosts, trial % 5, trial % 3, 1 + trial % 7 / 2);
+        Job job;
+        SUCCEEDS(job_fill(&network, hosts, 1, false, &job, &error));
+        job.slot_count = 0;
+        for (int host = 0; host < hosts; host++)
+            job.slot_count += job.slots[host] = 2 + random_below(&random, 3) - (host > 1);
+        job.ranks = (int)fmin(9, (double)(job.slot_count - trial % 11 / 4));
+        Pattern pattern = random_pattern(&random, job.ranks, trial);
+        Bounds bounds;
+        Loads loads;
+        SUCCEEDS(bounds_compute(&pattern, &job, &bounds, &error) &&
+                 loads_create(&network, &loads, &error));
+        double best = optimum(&pattern, &job, &loads, placement, 0);
+        REQUIRE(bounds.best <= best + 1e-9, "trial %d: the %s bound %g is above %g", trial,
+                bounds.best_name, bounds.best, best);
+        tight += best > 0 && bounds.best > best - 1e-9;
+        loads_free(&loads);
+        bounds_free(&bounds);
+        job_free(&job);
+        pattern_free(&pattern);
+        network_free(&network);
+    }
+    REQUIRE(tight > trials / 5, "only %d bounds were tight", tight);
 }

@@ -5,6 +5,10 @@
 #ifdef HAVE_METIS
 #include <math.h>
 #include <metis.h>
+#include <pthread.h>
+
+/* METIS has one random generator for the whole process, and seeds it at each call. */
+static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
 
 /* METIS wants whole weights whose sum fits its index type, and no parallel edges. */
 static void convert(const Graph *graph, idx_t *first, idx_t *peer, idx_t *weight) {
@@ -46,8 +50,10 @@ bool cut_by_metis(const CutProblem *problem, int seed, bool *inside) {
                shares[] = {share, 1 - share};
         METIS_SetDefaultOptions(options);
         options[METIS_OPTION_SEED] = seed;
+        pthread_mutex_lock(&one_at_a_time);
         ok = METIS_PartGraphRecursive(&vertices, &constraints, first, peer, mass, NULL, weight,
                                       &parts, shares, NULL, options, &weight_cut, part) == METIS_OK;
+        pthread_mutex_unlock(&one_at_a_time);
     }
     for (int v = 0; ok && v < vertices; v++)
         inside[v] = part[v] == 0;

@@ -68,7 +68,7 @@ function describeLink(drawing, picture, round, link) {
   const name = node => (node.count > 1 ? `${node.count} from ${node.name}` : node.name);
   const [a, b, cables, cut] = drawing.links[link], ends = [a, b].map(end => drawing.nodes[end]);
   const lines = [`${name(ends[0])} – ${name(ends[1])}`
-    + (cables > 1 ? `, the busiest of ${cables} links` : "") + (cut ? ", on the bisection" : "")];
+    + (cables > 1 ? `, the busiest of ${cables} links` : "") + (cut ? ", on the cut" : "")];
   for (const way of picture ? [0, 1] : []) {
     const routes = round > 0 ? picture.rounds[round - 1].map(index => picture.routes[index])
       : picture.routes || [];
