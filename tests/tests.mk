@@ -139,7 +139,7 @@ benchmark:
 	@scripts/install-packages.sh build optional benchmark
 	@$(SUBMAKE) all $(BUILD)/rank-part $(APPS)
 	@$(SUBMAKE) all BUILD=$(BUILD)/racing-open-mpi REUSE=$(BUILD) MPICC=mpicc.openmpi MPIEXEC= WITHOUT=simgrid
-	@$(WITH_BUILD) TOPOCAST_SAMPLES=$(SAMPLES) OSU_BCAST=$(OSU_BCAST) $(PYTHON) tests/benchmark/run.py $(ONLY)
+	@$(WITH_BUILD) TOPOCAST_SAMPLES=$(SAMPLES) OSU_BCAST=$(OSU_BCAST) KAHIP=$(KAHIP) $(PYTHON) tests/benchmark/run.py $(ONLY)
 
 $(BUILD)/rank-part: $(call objects,$(ANALYSIS_FOLDERS) tests/benchmark)
 	@$(COMPILE) -o $@ $^ $(LIBRARIES)

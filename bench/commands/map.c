@@ -10,7 +10,7 @@
 #include "mapping/placement_file.h"
 
 static const char *const COLUMNS[] = {"mapper",   "chosen",     "routed",   "bound",
-                                      "gap",      "optimality", "bound_by", "bisection_bound",
+                                      "gap",      "optimality", "bisection_bound",
                                       "dilation", "hop_bytes",  NULL};
 
 static const Flag MAP_MAPPER_FLAG = {

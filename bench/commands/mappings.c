@@ -104,11 +104,13 @@ bool searches_were_interrupted(void) {
 bool mapping_open_drawing(Results *results, const MappingProblem *problem, Drawing *drawing,
                           Error *error) {
     const Bounds *bounds = problem->bounds;
+    if (bounds->best > 0 && !bounds->cut_is_best)
+        results_note(results, "The bound is by %s.", bounds->best_name);
     if (!bounds->cut_is_best)
         return drawing_open_for(results, problem->job, drawing, error);
     results_note(results, "The cut that proves the bound: %s.", bounds->cut.text);
     DrawnCut cut = {bounds->side, bounds->is_many_way,
-                    label_format("the cut that proves the bound: %s", bounds->cut.text)};
+                    bounds->cut};
     return drawing_open_cut(results, problem->job->network, &cut, drawing, error);
 }
 

@@ -2,13 +2,15 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
 
 #include "base/arithmetic.h"
 #include "base/units.h"
 #include "bench/output/derived.h"
 #include "bench/output/results.h"
 
-enum { COLUMN_LIMIT = 64, PAGE_WIDTH = 100, NARROWEST = 16, REASON_LIMIT = 16 };
+enum { COLUMN_LIMIT = 64, USUAL_WIDTH = 100, NARROWEST_PAGE = 40, NARROWEST = 16, REASON_LIMIT = 16 };
 
 /* It lasts to the end of the enclosing block. */
 #define CELL(row, key) table_cell(row, key, &(DerivedCell){0})
@@ -18,6 +20,16 @@ typedef struct {
     const char *key[COLUMN_LIMIT];
     bool is_chosen; /* by the command, to fit the page */
 } Columns;
+
+/* COLUMNS, or else the terminal's. */
+static int page_width(FILE *stream) {
+    struct winsize window = {0};
+    const char *asked = getenv("COLUMNS");
+    long width = asked ? strtol(asked, NULL, 10) : 0;
+    if (width <= 0 && ioctl(fileno(stream), TIOCGWINSZ, &window) == 0)
+        width = window.ws_col;
+    return width <= 0 ? USUAL_WIDTH : (int)min_int64(max_int64(width, NARROWEST_PAGE), 10000);
+}
 
 static Label cell_text(const Value *cell) {
     if (!cell || cell->kind == VALUE_MISSING)
@@ -73,11 +85,11 @@ static bool is_empty_column(const Value *rows, const char *key) {
 }
 
 /* Where the page is too narrow, columns that hold nothing make way, the last one first. */
-static void drop_empty_columns(const Value *rows, Columns *columns) {
+static void drop_empty_columns(const Value *rows, int page, Columns *columns) {
     int total = 2 * (columns->count - 1);
     for (int c = 0; c < columns->count; c++)
         total += column_width(rows, columns->key[c]);
-    for (int c = columns->count - 1; c > 0 && total > PAGE_WIDTH; c--) {
+    for (int c = columns->count - 1; c > 0 && total > page; c--) {
         if (!is_empty_column(rows, columns->key[c]))
             continue;
         total -= column_width(rows, columns->key[c]) + 2;
@@ -87,51 +99,69 @@ static void drop_empty_columns(const Value *rows, Columns *columns) {
     }
 }
 
-/* Takes from the widest column of text what the page lacks, down to a width that can still be read.
- */
-static void fit_page(int *width, const int *narrowest, const bool *is_text, int count) {
-    int total = 2 * (count - 1), widest = -1;
-    for (int c = 0; c < count; c++) {
-        total += width[c];
-        if (is_text[c] && (widest < 0 || width[c] > width[widest]))
-            widest = c;
+typedef struct {
+    const char *key;
+    int width;
+    bool is_text, has_path;
+} Column;
+
+static Column measure_column(const Value *rows, const char *key) {
+    Column column = {key, column_width(rows, key), false, false};
+    for (const Value *row = rows->first; row; row = row->next) {
+        const Value *cell = CELL(row, key);
+        column.is_text |= cell && cell->kind == VALUE_TEXT;
+        column.has_path |= cell && cell->kind == VALUE_TEXT && strchr(cell->text, '/');
     }
-    if (total > PAGE_WIDTH && widest >= 0 && width[widest] > narrowest[widest])
-        width[widest] = max_int(narrowest[widest], width[widest] - (total - PAGE_WIDTH));
+    return column;
 }
 
-/* The end of a text is kept, because that is where paths differ. */
-static void write_cell(FILE *stream, const char *text, int width, bool is_text, bool is_last) {
-    int excess = (int)strlen(text) - width;
+/* Takes from columns of paths what the page lacks, down to a width that can still be read. */
+static void shorten_paths(Column *columns, int count, int page) {
+    int excess = 2 * (count - 1) - page;
+    for (int c = 0; c < count; c++)
+        excess += columns[c].width;
+    for (int c = 0; c < count && excess > 0; c++) {
+        int taken = columns[c].has_path ? min_int(excess, columns[c].width - NARROWEST) : 0;
+        columns[c].width -= max_int(taken, 0);
+        excess -= max_int(taken, 0);
+    }
+}
+
+/* Text is set left and numbers right. A path keeps its end, because that is where paths differ. */
+static void write_cell(FILE *stream, const char *text, const Column *column, bool is_last) {
+    int excess = (int)strlen(text) - column->width;
     if (excess > 0)
-        fprintf(stream, "..%s", text + excess + 2);
+        fprintf(stream, "(...)%s", text + excess + 5);
     else
-        fprintf(stream, "%*s", !is_text ? width : is_last ? 0 : -width, text);
+        fprintf(stream, "%*s", !column->is_text ? column->width : is_last ? 0 : -column->width, text);
     fputs(is_last ? "\n" : "  ", stream);
 }
 
-/* Text is set left and numbers right. */
-static void write_rows(FILE *stream, const Value *rows, const Columns *columns) {
-    int width[COLUMN_LIMIT], narrowest[COLUMN_LIMIT], count = columns->count;
-    bool is_text[COLUMN_LIMIT] = {0};
-    for (int c = 0; c < count; c++) {
-        width[c] = column_width(rows, columns->key[c]);
-        narrowest[c] = NARROWEST;
-        for (const Value *row = rows->first; row; row = row->next) {
-            const Value *cell = CELL(row, columns->key[c]);
-            if (strcmp(columns->key[c], "algo") == 0 && !strchr(cell_text(cell).text, '/'))
-                narrowest[c] = max_int(narrowest[c], cell_width(cell)); /* only a path may be cut */
-            is_text[c] = is_text[c] || (cell && cell->kind == VALUE_TEXT);
-        }
-    }
-    if (columns->is_chosen)
-        fit_page(width, narrowest, is_text, count);
-    for (int c = 0; c < count; c++)
-        write_cell(stream, columns->key[c], width[c], is_text[c], c + 1 == count);
+/* The first `names` columns, then those from `first` up to `end`. */
+static void write_block(FILE *stream, const Value *rows, const Column *columns, int names, int first,
+                        int end) {
+    for (int c = 0; c < end; c = c + 1 == names ? first : c + 1)
+        write_cell(stream, columns[c].key, &columns[c], c + 1 == end);
     for (const Value *row = rows->first; row; row = row->next)
-        for (int c = 0; c < count; c++)
-            write_cell(stream, cell_text(CELL(row, columns->key[c])).text, width[c], is_text[c],
-                       c + 1 == count);
+        for (int c = 0; c < end; c = c + 1 == names ? first : c + 1)
+            write_cell(stream, cell_text(CELL(row, columns[c].key)).text, &columns[c], c + 1 == end);
+}
+
+/* Columns that do not fit continue in a block below, after those that name the row. */
+static void write_rows(FILE *stream, const Value *rows, const Columns *chosen) {
+    Column columns[COLUMN_LIMIT] = {0};
+    int count = chosen->count, page = page_width(stream);
+    for (int c = 0; c < count; c++)
+        columns[c] = measure_column(rows, chosen->key[c]);
+    shorten_paths(columns, count, page);
+    int names = count > 1 && !columns[0].is_text && columns[1].is_text ? 2 : 1, end = min_int(names, count);
+    do {
+        int first = end, width = columns[0].width + (names > 1 ? 2 + columns[1].width : 0);
+        while (end < count && ((width += 2 + columns[end].width) <= page || end == first))
+            end++;
+        fputs(first > names ? "\n" : "", stream);
+        write_block(stream, rows, columns, names, first, end);
+    } while (end < count);
 }
 
 static void write_sideways(FILE *stream, const Value *rows, const Columns *columns) {
@@ -185,10 +215,10 @@ static void write_details(FILE *stream, const Value *row, const Columns *columns
 }
 
 static void write_wrapped(FILE *stream, const char *text) {
-    for (int indent = 0; *text; indent = 2) {
+    for (int indent = 0, page = page_width(stream); *text; indent = 2) {
         int length = (int)strlen(text);
-        if (length > PAGE_WIDTH - indent) {
-            length = PAGE_WIDTH - indent;
+        if (length > page - indent) {
+            length = page - indent;
             while (length > 0 && text[length] != ' ')
                 length--;
             if (length == 0)
@@ -254,7 +284,7 @@ void write_table(FILE *stream, const Results *results) {
     if (results->rows->first)
         columns = choose_columns(results->rows->first, results->columns);
     if (columns.is_chosen && !results->sideways)
-        drop_empty_columns(results->rows, &columns);
+        drop_empty_columns(results->rows, page_width(stream), &columns);
     if (columns.count > 0) {
         (results->sideways ? write_sideways : write_rows)(stream, results->rows, &columns);
         for (const Value *row = results->rows->first; row; row = row->next)

@@ -3,8 +3,19 @@
 #include "mapping/mappers/mapper.h"
 #include "mapping/mappers/rivals.h"
 
+#define SCOTCH_EFFORT 1e6 /* ranks times hosts */
+
+/* On a large fabric Scotch takes ten times as long as all the others, and loses to partition. */
+static bool is_worth_trying(const Mapper *mapper, const MappingProblem *problem) {
+    const Job *job = problem->job;
+    return mapper->map != map_scotch || job->network->switches == 0 ||
+           (double)job->ranks * job_hosts(job) <= SCOTCH_EFFORT * problem->effort;
+}
+
 static bool try_mapper(const Mapper *mapper, const MappingProblem *problem, Mapping *best,
                        Mapping *trial, Loads *loads, Error *error) {
+    if (!is_worth_trying(mapper, problem))
+        return true;
     trial->has_paths = trial->proven = false;
     if (mapper->improves)
         mapping_copy(problem, best, trial);

@@ -13,7 +13,7 @@ from mapping import avakas, nearest_neighbours, shuffled
 from measuring import Figure, execute, topocast
 
 SAMPLES = os.environ.get("TOPOCAST_SAMPLES")
-KAHIP = shutil.which(os.environ.get("KAHIP", "global_multisection"))
+KAHIP = shutil.which(os.environ.get("KAHIP") or "global_multisection")
 SIDES = {32: "16x8x8", 64: "16x16x8", 128: "16x16x16", 256: "32x16x16"}  # by hosts
 PER_HOST = 32
 

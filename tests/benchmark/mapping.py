@@ -3,6 +3,7 @@ import os
 import random
 import tempfile
 from collections.abc import Iterator
+from itertools import product
 from math import dist
 from pathlib import Path
 from statistics import geometric_mean
@@ -49,9 +50,18 @@ def grids() -> Iterator[Figure]:
     yield Figure("slowest case, seconds", contest.slowest, most=10)
 
 
+def stencil_ends(sides: list[int]) -> list[int]:
+    number = {point: i for i, point in enumerate(product(*map(range, sides)))}
+    steps = list(product((-1, 0, 1), repeat=len(sides)))
+    return [number[end] for point in number for step in steps[:len(steps) // 2]
+            for end in (point, tuple((x + dx) % n for x, dx, n in zip(point, step, sides)))]
+
+
 def shuffled(pattern: str) -> list[tuple[int, int]]:
-    numbers = list(map(int, execute([TOPOCAST, "topo", pattern, "--export", "edgelist"])
-                       .output.split()))
+    family, sides = pattern.split(":")
+    numbers = (stencil_ends(list(map(int, sides.split("x")))) if family == "periodic-stencil" else
+               list(map(int, execute([TOPOCAST, "topo", pattern, "--export", "edgelist"])
+                        .output.split())))
     labels = random.sample(range(max(numbers) + 1), max(numbers) + 1)
     return [(labels[a], labels[b]) for a, b in zip(numbers[::2], numbers[1::2])]
 

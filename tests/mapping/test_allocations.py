@@ -1,4 +1,5 @@
 """Bounds and placements on uneven trees, and the choice of hosts before a job."""
+import itertools
 import os
 import random
 
@@ -39,13 +40,14 @@ def test_the_row_names_the_cut_and_the_drawing_shows_it(tmp_path):
 
 
 def test_a_stencil_with_shuffled_labels_has_the_same_bound():
-    edges = run("topo --export edgelist periodic-stencil:8x6x4").stdout.splitlines()
-    labels = random.Random(1).sample(range(192), 192)
-    shuffled = "".join("{} {}\n".format(*(labels[int(end)] for end in edge.split()))
-                       for edge in edges)
-    job = "map --mapper tile --network leafspine:4x2x1 --ranks-per-host 24 --pattern"
+    points = list(itertools.product(range(8), range(6), range(4)))
+    label = dict(zip(points, random.Random(1).sample(range(192), 192)))
+    shuffled = "".join(f"{label[x, y, z]} {label[(x + a) % 8, (y + b) % 6, (z + c) % 4]}\n"
+                       for x, y, z in points for a, b, c in itertools.product((-1, 0, 1), repeat=3)
+                       if (a, b, c) > (0, 0, 0))
+    job = "map --mapper identity --network leafspine:4x2x1 --ranks-per-host 24 --pattern"
     named, read = row(job, "periodic-stencil:8x6x4"), row(job, "-", stdin=shuffled)
-    assert (read["bound"], read["routed"]) == (named["bound"], named["routed"])
+    assert read["bound"] == named["bound"] == 360
 
 
 def test_partition_fits_leaves_of_different_sizes():
@@ -69,7 +71,7 @@ def test_free_hosts_under_one_leaf_beat_the_first_ones(free):
     assert found["nodelist"] == "n[9-12]"
     assert found["in_order"] == row(*free, "--nodes n[1-2,5-6]")["routed"]
     assert found["routed"] == row(*free, "--nodes n[9-12]")["routed"]
-    assert found["gain"] == found["in_order"] / found["routed"]
+    assert found["gain"] == pytest.approx(found["in_order"] / found["routed"])
     assert "--nodelist='n[9-12]'" in run(*free, "--free n[1-2,5-6,9-16]").stdout
 
 

@@ -57,7 +57,7 @@ static double check_floors(const Pattern *pattern, int trial) {
         real += lightest[size];
     }
     floors_free(&floors);
-    return proven / real;
+    return real > 0 ? proven / real : 1;
 }
 
 static Pattern pattern_of(const char *name) {
