@@ -32,7 +32,7 @@ ANALYSIS_FOLDERS := base topo mapping collectives
 ANALYSIS_OBJECTS := $(call objects,$(ANALYSIS_FOLDERS))
 EMBEDDED := $(sort $(wildcard jobs/* bench/report/page/*))
 
-# The program's sources that use MPI. The folders named library, preload, solver and shim are not part of it.
+# The program's sources that use MPI. The folders named library, preload, profile, solver and shim are not part of it.
 MPI_SOURCES := $(wildcard runtime/*.c) $(filter-out bench/cluster/shim/%,$(call sources,bench))
 COMMON_OBJECTS := $(ANALYSIS_OBJECTS) $(BUILD)/objects/embedded-files.o
 
@@ -45,7 +45,7 @@ SIMULATOR = $(if $(SIMGRID_LDLIBS),$(BUILD)/topocast-simulated)
 
 # The libraries go into other people's programs, so they link nothing but MPI and the C library.
 # They keep only the code that they use, and leave the rest to the solver (runtime/solver/protocol.h).
-LIBRARY_OBJECTS := $(filter-out %/library/api.o %/solver/main.o %/cuts/metis.o $(call objects,runtime/preload), \
+LIBRARY_OBJECTS := $(filter-out %/library/api.o %/solver/main.o %/cuts/metis.o $(call objects,runtime/preload runtime/profile), \
                      $(ANALYSIS_OBJECTS) $(call objects,runtime)) $(BUILD)/objects/without-metis.o
 LINK_LIBRARY = $(COMPILE) -shared -o $@ $^ $(LIBRARY_LDFLAGS) $(LDFLAGS) $(filter -L% -Wl% -liconv,$(LIBRARY_LDLIBS)) -lm -ldl
 ifeq ($(shell uname),Linux)
@@ -59,7 +59,7 @@ endif
 
 # The simulator is optional, so only a strict build fails with it.
 all: $(BUILD)/topocast $(BUILD)/libtopocast.so $(BUILD)/libtopocast-preload.so $(BUILD)/libtopocast-guest.so \
-     $(BUILD)/topocast-solver
+     $(BUILD)/libtopocast-profile.so $(BUILD)/topocast-solver
 	@[ -z '$(SIMULATOR)' ] || $(MAKE) --no-print-directory --silent $(SIMULATOR) || $(if $(WERROR),false, \
 	    { rm -f $(SIMULATOR); echo "warning: built without simulate; WITHOUT=simgrid stops trying" >&2; })
 
@@ -101,6 +101,10 @@ $(BUILD)/libtopocast.so: $(BUILD)/$(SONAME)
 	@ln -sf $(SONAME) $@
 
 $(BUILD)/libtopocast-preload.so: $(LIBRARY_OBJECTS) $(call objects,runtime/preload)
+	@echo "LINK $@"
+	@$(LINK_LIBRARY)
+
+$(BUILD)/libtopocast-profile.so: $(call objects,runtime/profile) $(addprefix $(BUILD)/objects/base/,error.o memory.o)
 	@echo "LINK $@"
 	@$(LINK_LIBRARY)
 

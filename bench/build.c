@@ -55,7 +55,7 @@ bool build_find_program(char *path) {
 }
 
 bool build_find_companion(const char *name, char *path) {
-    static const char *const places[] = {"", "/../lib/topocast"};
+    static const char *const places[] = {"", "/../lib/topocast", "/../lib"};
     char folder[PATH_MAX], candidate[2 * PATH_MAX];
     if (!build_find_program(folder))
         return false;

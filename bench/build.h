@@ -18,6 +18,6 @@ void build_describe(Value *build);
 Label build_mpi_library(void);
 
 /* The paths need room for PATH_MAX bytes. A companion is beside the program, or once installed in
- * ../lib/topocast. */
+ * ../lib/topocast or ../lib. */
 bool build_find_program(char *path);
 bool build_find_companion(const char *name, char *path);

@@ -13,7 +13,7 @@ install: all
 	@case '$(PREFIX)' in /*) ;; *) echo "PREFIX must start with /" >&2; exit 1 ;; esac
 	@mkdir -p $(foreach folder,$(OWN_FOLDERS) $(sort $(dir $(SHARED_FILES))) share/topocast/jobs,'$(ROOT)/$(folder)')
 	install -m 755 $(BUILD)/topocast '$(ROOT)/bin'
-	install -m 755 $(BUILD)/libtopocast-guest.so $(BUILD)/topocast-solver '$(ROOT)/lib/topocast'
+	install -m 755 $(BUILD)/libtopocast-guest.so $(BUILD)/libtopocast-profile.so $(BUILD)/topocast-solver '$(ROOT)/lib/topocast'
 	[ ! -e '$(SIMULATOR)' ] || install -m 755 $(SIMULATOR) '$(ROOT)/lib/topocast'
 	install -m 755 $(BUILD)/$(SONAME) $(BUILD)/libtopocast-preload.so '$(ROOT)/lib'
 	ln -sf $(SONAME) '$(ROOT)/lib/libtopocast.so'

@@ -7,7 +7,7 @@
 
 /* mpiexec inside a job hands the batch node's SLURMD_NODENAME to every rank, so it is believed
  * only when neither MPICH's nor Open MPI's launcher started this process. */
-static Label own_name(void) {
+Label machine_own_name(void) {
     const char *node = getenv("SLURMD_NODENAME");
     if (node && getenv("SLURM_STEP_ID") && !started_by_mpiexec())
         return label_format("%s", node);
@@ -22,7 +22,7 @@ bool machines_gather(MPI_Comm comm, Machines *machines, Error *error) {
     MPI_Comm_size(comm, &ranks);
     int count = rank == 0 ? ranks : 0;
     *machines = (Machines){0};
-    Label own = own_name(), *all = POOL_ARRAY(&machines->pool, Label, count);
+    Label own = machine_own_name(), *all = POOL_ARRAY(&machines->pool, Label, count);
     machines->of_rank = POOL_ARRAY(&machines->pool, const char *, count);
     bool ok = agree(comm, pool_ready(&machines->pool, error), error);
     if (ok)

@@ -11,6 +11,9 @@ typedef struct {
     Pool pool;
 } Machines;
 
-/* Collective. Under srun a name is Slurm's own for the node, and otherwise the host name. */
+/* Under srun it is Slurm's own for the node, and otherwise the host name. It needs no MPI. */
+Label machine_own_name(void);
+
+/* Collective. */
 bool machines_gather(MPI_Comm comm, Machines *machines, Error *error);
 void machines_free(Machines *machines);

@@ -7,8 +7,10 @@ set -eu
 
 # From the lowest. A module is in the layer with the longest name that is itself or a folder of it.
 layers='base topo mapping collectives runtime runtime/solver runtime/library runtime/preload
+        runtime/profile
         bench/embedded bench/output bench/build bench/cli bench/counters bench/baseline
         bench/cluster bench/networks bench/report bench/measure bench/tuning bench/probe
+        bench/profile bench/congest bench/verdicts bench/lab
         bench/commands bench/main'
 
 edges=$(LAYERS=$layers awk '

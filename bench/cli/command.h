@@ -17,11 +17,17 @@ typedef struct {
     const Flag *flags[COMMAND_FLAG_LIMIT + 1]; /* and groups of them, in the order of the help */
     Operands operands;
     bool uses_mpi; /* then `run` is collective, and fails on all ranks or none */
+    bool runs_on_ranks; /* a launcher starts it, though it calls no MPI itself */
+    bool (*needs_mpi)(char **words); /* for one that uses MPI only for some words; or NULL */
     bool (*run)(Options *options, Results *results, Error *error);
     bool (*dry_run)(Options *options, Results *results, Error *error); /* with no MPI; or NULL */
     void (*more_help)(FILE *stream);                                   /* or NULL */
     const struct Operation *operation; /* that it measures, or NULL */
 } Command;
+
+static inline bool command_uses_mpi(const Command *command, char **words) {
+    return command->uses_mpi || (command->needs_mpi && command->needs_mpi(words));
+}
 
 /* Call options_free also after a failure. */
 bool command_parse(const Command *command, char **words, Options *options, Error *error);

@@ -23,7 +23,9 @@ bool nested_check(const Command *outer, const Platform *platform, char **words, 
     Command command;
     if (!command_find(*words, &command, error))
         return false;
-    if (!command.uses_mpi)
+    if (command.runs_on_ranks && !platform->has_processors)
+        return FAIL_INPUT(error, "%s needs real processes; use emulate", command.name);
+    if (!command.runs_on_ranks && !command_uses_mpi(&command, words + 1))
         return FAIL_INPUT(error, "%s measures nothing; run it without %s", command.name,
                           outer->name);
     Options options;

@@ -92,10 +92,10 @@ int program_run(char **words) {
         return words[0] ? 0 : 2;
     }
 
-    bool with_mpi = command->uses_mpi && !(command->dry_run && has_flag(words + 1, "--dry-run"));
+    bool uses_mpi = command_uses_mpi(command, words + 1), with_mpi = uses_mpi && !(command->dry_run && has_flag(words + 1, "--dry-run"));
     if (with_mpi)
         speaks = launch_begin();
-    else if (!command->uses_mpi && command->operands != OPERANDS_COMMAND)
+    else if (!uses_mpi && command->operands != OPERANDS_COMMAND)
         speaks = true; /* each task of an srun may have work of its own */
     int status = run(command, words + 1, with_mpi, speaks, &error) ? 0 : report(&error, speaks);
     if (with_mpi)

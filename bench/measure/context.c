@@ -97,6 +97,10 @@ static void warn_of_counters(const Session *session, Results *results) {
     }
 }
 
+bool context_put_provenance(const Session *session, Results *results, Error *error) {
+    return put_provenance(session, results->context, error) && note_platform(session, results, error);
+}
+
 bool context_describe(const Session *session, const char *work, Results *results, Error *error) {
     Pool pool = {0};
     bool first = session->rank == 0;
@@ -113,8 +117,7 @@ bool context_describe(const Session *session, const char *work, Results *results
                      &session->job);
         put_text(results->context, "source", session->platform->name);
         method_describe(&session->method, results->context);
-        ok = put_provenance(session, results->context, error) &&
-             note_platform(session, results, error);
+        ok = context_put_provenance(session, results, error);
         Value *list = put_list(results->context, "bindings");
         for (int rank = 0; session->platform->has_processors && rank < session->ranks; rank++)
             put_text(

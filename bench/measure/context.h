@@ -9,3 +9,6 @@ bool context_describe(const Session *session, const char *work, Results *results
 
 /* Collective, after measuring: how far each machine's clock was from rank 0's. */
 bool context_add_clocks(const Session *session, Results *results, Error *error);
+
+/* Not collective. Only the date, the hosts, the library and its settings. */
+bool context_put_provenance(const Session *session, Results *results, Error *error);

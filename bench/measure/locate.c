@@ -85,8 +85,7 @@ static void check_pretence(const Machines *machines, Session *session) {
         session->platform = &PLATFORMS[PLATFORM_HYPOTHETICAL];
 }
 
-/* On rank 0. */
-static bool find_job(NetworkRequest request, const char *host_map, Session *session, Error *error) {
+bool locate_job(NetworkRequest request, const char *host_map, Session *session, Error *error) {
     const Machines *machines = &session->machines;
     if (session->platform->load_job)
         return session->platform->load_job(&session->network, &session->job, error);
@@ -94,7 +93,7 @@ static bool find_job(NetworkRequest request, const char *host_map, Session *sess
         !place_ranks(request, host_map, session, error))
         return false;
     check_pretence(machines, session);
-    return session->job.ranks > 1 || FAIL_INPUT(error, "--fail leaves fewer than 2 ranks");
+    return !request.failed || session->job.ranks > 1 || FAIL_INPUT(error, "--fail leaves fewer than 2 ranks");
 }
 
 static void share_platform(Session *session) {
@@ -117,7 +116,7 @@ static bool close_up(Session *session, Error *error) {
 bool locate_ranks(NetworkRequest request, const char *host_map, Session *session, Error *error) {
     if (!machines_gather(session->comm, &session->machines, error))
         return false;
-    bool ok = session->rank > 0 || find_job(request, host_map, session, error);
+    bool ok = session->rank > 0 || locate_job(request, host_map, session, error);
     if (!agree(session->comm, ok, error))
         return false;
     share_platform(session);

@@ -53,3 +53,6 @@ void write_json(FILE *stream, const Results *results);
 
 /* On one line. */
 void write_json_value(FILE *stream, const Value *value);
+
+/* A paragraph, as wide as a table may be. */
+void write_wrapped(FILE *stream, const char *text);

@@ -214,7 +214,7 @@ static void write_details(FILE *stream, const Value *row, const Columns *columns
     }
 }
 
-static void write_wrapped(FILE *stream, const char *text) {
+void write_wrapped(FILE *stream, const char *text) {
     for (int indent = 0, page = page_width(stream); *text; indent = 2) {
         int length = (int)strlen(text);
         if (length > page - indent) {
