@@ -79,8 +79,10 @@ static bool run_emulate(Options *options, Results *results, Error *error) {
               move_ranks(option_text(options, &PLACEMENT_FLAG), &job, error);
     double *bytes = POOL_ARRAY(&pool, double, network_directions(&network));
     ok = ok && pool_ready(&pool, error) &&
-         emulator_run(&job, words, is_foreign, bytes, &status, error) &&
-         (status <= 2 || strcmp(*words, PROFILE_COMMAND.name) == 0 ||
+         emulator_run(&job, words, is_foreign, bytes, &status, error);
+    if (ok && status != 0 && strcmp(*words, PROFILE_COMMAND.name) == 0)
+        exit(status); /* the program's own */
+    ok = ok && (status <= 2 ||
           FAIL_RUN(error, "a rank crashed or failed, or the launcher is another MPI's (status %d)",
                    status)) &&
          nested_outcome(status, error);

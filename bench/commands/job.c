@@ -30,6 +30,7 @@ static const Script JOBS[] = {
     {"mapping", "measures a pattern's congestion under several placements", "exchange"},
     {"probe", "measures the network, and saves it", "probe"},
     {"acceptance", "fails if a host is slow, and lists those", "probe"},
+    {"profile", "profiles the program after --, and saves the advice", "profile"},
     {"sweep", "compares the broadcasts on ever fewer nodes, as a job array", "bcast"},
 };
 

@@ -12,6 +12,7 @@
 #include "mapping/mappers/mapper.h"
 #include "mapping/traffic.h"
 #include "topo/loading.h"
+#include "bench/commands/profiles.h"
 
 #define BROADCAST_PREFIX "bcast:"
 
@@ -60,6 +61,8 @@ static bool open_broadcast_pattern(const char *source, Pattern *pattern, Error *
 }
 
 bool open_pattern(const char *source, Pattern *pattern, Error *error) {
+    if (is_profile(source))
+        return profile_read_pattern(source, pattern, error);
     return starts_with(source, BROADCAST_PREFIX)
                ? open_broadcast_pattern(skip_blanks(source), pattern, error)
                : pattern_load(source, pattern, error);

@@ -3,6 +3,11 @@
 #include "base/saving.h"
 #include "bench/commands/table.h"
 #include "bench/tuning/exports.h"
+#include "bench/commands/hot_collectives.h"
+#include "bench/commands/profiles.h"
+#include "bench/measure/setup.h"
+#include "bench/measure/method.h"
+#include <string.h>
 
 static const Flag FOR_FLAG = {
     .name = "for",
@@ -103,6 +108,27 @@ static bool save_rules(Options *options, const Target *target, const Runs *runs,
            tell_settings(&export, results, error);
 }
 
+static bool names_a_profile(char **words) {
+    for (char **word = words; *word; word++)
+        if ((word == words || (strcmp(word[-1], "-o") != 0 && strcmp(word[-1], "--output") != 0)) && is_profile(*word))
+            return true;
+    return false;
+}
+
+static const Flag MEASURING_FLAGS = FLAG_GROUP_OF(&SESSION_FLAGS, &METHOD_FLAGS);
+
+static bool find_runs(Options *options, const char *output, Results *results, Runs *runs, Error *error) {
+    const Flag *misplaced = option_given_of(options, &MEASURING_FLAGS);
+    if (!names_a_profile(options->words))
+        return (!misplaced || FAIL_INPUT(error, "--%s is for tuning from a profile", misplaced->name)) &&
+               runs_read(options->operands, options->operand_count, output, &options->pool, runs, error);
+    if (options->operand_count > 1)
+        return FAIL_INPUT(error, "tune takes a profile on its own");
+    if (output && saving_is_same_file(output, options->operands[0]))
+        return FAIL_INPUT(error, "--output would replace the profile");
+    return hot_collectives_measure(options, options->operands[0], results, runs, error);
+}
+
 static bool run_tune(Options *options, Results *results, Error *error) {
     Runs runs = {0};
     Findings findings = {0};
@@ -116,20 +142,22 @@ static bool run_tune(Options *options, Results *results, Error *error) {
          FAIL_INPUT(error, "tune needs results, as in: %s", TUNE_COMMAND.example)) &&
         (!option_is_given(options, &BASE_FLAG) || TARGETS[target].write == export_mpich ||
          FAIL_INPUT(error, "--base goes with --for mpich")) &&
-        runs_read(options->operands, options->operand_count, path, &options->pool, &runs, error) &&
-        rules_find(&runs, terms, &findings, results, error) &&
-        save_rules(options, &TARGETS[target], &runs, &findings, results, error);
+        find_runs(options, path, results, &runs, error);
+    if (ok && results->is_writer)
+        ok = rules_find(&runs, terms, &findings, results, error) &&
+             save_rules(options, &TARGETS[target], &runs, &findings, results, error);
     free(runs.items);
     return ok;
 }
 
 const Command TUNE_COMMAND = {
     .name = "tune",
-    .usage = "RESULTS... [FLAGS]",
+    .usage = "RESULTS...|PROFILE [FLAGS]",
     .summary = "Turn measured collectives into rules for the preload layer, MPICH or Open MPI",
     .example = "topocast tune bcast.json allreduce.json --for mpich -o selection.json",
     .flags = {&FOR_FLAG, &SAVE_RULES_FLAG, &THRESHOLD_FLAG, &BASE_FLAG, &SAME_DATATYPES_FLAG,
-              &COMMUTING_OPS_FLAG, &FORMAT_FLAG, &HELP_FLAG},
+              &COMMUTING_OPS_FLAG, &MEASURING_FLAGS, &FORMAT_FLAG, &HELP_FLAG},
     .operands = OPERANDS_SOME,
+    .needs_mpi = names_a_profile,
     .run = run_tune,
 };

@@ -17,6 +17,8 @@
 #define WORTHWHILE 0.02
 #define CLEAR_GAIN 0.15
 #define UNEVEN 0.05 /* the share of the run from which imbalance is worth a word */
+#define MOST_PHASES 3.0 /* that are taken to load different links */
+#define LEAST_LATENCIES 8 /* on the wire; the library is best left its shorter vectors */
 enum { HOT_COLLECTIVES = 12, ADVICE_LIMIT = 4 };
 
 /* Open MPI 5 and MPICH 4.1 take placements in new ways. */
@@ -36,7 +38,6 @@ typedef struct {
     const Profile *profile;
     Advice items[ADVICE_LIMIT];
     int count;
-    double best_congestion;
     Pool *pool;
 } Adviser;
 
@@ -88,25 +89,34 @@ static bool save_placement(const Advice *advice, PlacementFormat format, const J
            saving_conclude(&saving, placement_write(saving.stream, format, job, placement, error), error);
 }
 
-/* The busiest link's bytes take their time at its rate, and that is all that a placement saves. The
- * time that was measured on the network caps it, since computing may hide some. */
-static double seconds_saved(const Profile *profile, double before, double after) {
-    const Network *network = profile->job->network;
-    double rate = profile->platform->model(network).bandwidth;
-    return fmin((before - after) * profile->traffic.unit / rate,
-                (profile->times.in_mpi - profile->times.waiting) * (1 - after / before));
+/* The time on the network that latency does not account for, as far as the links' rate can. */
+static double transfer_seconds(const Profile *profile) {
+    const Traffic *traffic = &profile->traffic;
+    Model model = profile->platform->model(profile->job->network);
+    double latency = model.latency * traffic->messages.messages / profile->job->ranks,
+           network = profile->times.in_mpi - profile->times.waiting,
+           busiest = traffic->launched.mapping.congestion * traffic->unit / model.bandwidth;
+    return fmin(network, fmax(busiest, fmin(network - latency, MOST_PHASES * busiest)));
+}
+
+/* If all messages went at once, that time would follow the busiest link. If they went one by one,
+ * it would follow the sum over the links. The record has no order, so this is between the two. */
+static double seconds_saved(const Profile *profile, const Mapping *after) {
+    const Mapping *before = &profile->traffic.launched.mapping;
+    double sum = before->hop_traffic > 0 ? after->hop_traffic / before->hop_traffic : 1;
+    return transfer_seconds(profile) * (1 - sqrt(after->congestion / before->congestion * sum));
 }
 
 static bool advise_placement(Adviser *a, Results *results, Error *error) {
     const Profile *profile = a->profile;
     const Traffic *traffic = &profile->traffic;
-    double before = a->best_congestion = traffic->launched.mapping.congestion, least = WORTHWHILE * profile->times.wall;
-    if (before == 0 || seconds_saved(profile, before, traffic->bounds.fractional) < least)
+    double before = traffic->launched.mapping.congestion, least = WORTHWHILE * profile->times.wall;
+    if (before == 0 || transfer_seconds(profile) < least || traffic->bounds.fractional > (1 - CLEAR_GAIN) * before)
         return true;
     RoutedMapping best;
     bool ok = mapping_solve("best", &traffic->problem, &best, error);
-    double after = a->best_congestion = best.mapping.congestion;
-    Advice advice = {"placement", ok ? seconds_saved(profile, before, after) : 0, NULL, NULL, NULL};
+    double after = best.mapping.congestion;
+    Advice advice = {"placement", ok ? seconds_saved(profile, &best.mapping) : 0, NULL, NULL, NULL};
     if (ok && advice.seconds >= least && after <= (1 - CLEAR_GAIN) * before) {
         Error refusal;
         advice.file = pool_format(a->pool, "%s.placement", profile->stem);
@@ -153,6 +163,7 @@ static bool judge_collective(const Profile *profile, const CallTimes *row, const
     int chosen;
     bool ok = pool_ready(&pool, error) && choose_algorithm(&collective, &chosen, error) &&
               (collective.operation->algorithms[chosen].kind != ALGORITHM_SCHEDULE ||
+               (double)(vector_length(&collective) * collective.element) < LEAST_LATENCIES * collective.model.latency * collective.model.bandwidth ||
                rank_algorithms(&collective, &ranking, error));
     bool is_direct = collective.model.is_measured && calls->ranks == profile->job->ranks;
     double now = is_direct ? row->each : ranking.library;
@@ -244,7 +255,7 @@ static void advise_nothing(Adviser *a) {
         : routed == 0 ? "Nothing to gain here: no recorded message leaves its host."
         : routed * (1 - CLEAR_GAIN) < bound
             ? pool_format(a->pool, "Nothing to gain here: the busiest link is within %.0f%% of the bound.", 100 * (routed / bound - 1))
-        : a->best_congestion < routed * (1 - CLEAR_GAIN) || seconds_saved(profile, routed, bound) < WORTHWHILE * times->wall
+        : transfer_seconds(profile) < (times->in_mpi - times->waiting) / 4
             ? "Nothing to gain from the links' loads: the time goes to the latency of many small messages."
             : "No clearly better placement or algorithm was found.";
     a->items[a->count++] = (Advice){"nothing", 0, text, NULL, NULL};
@@ -262,7 +273,7 @@ bool profile_put_advice(const Profile *profile, Results *results, Error *error) 
         results_note(results, "The two savings overlap, so they do not add up.");
     if (ok && a.count > 0 && profile->job->network->rate == 0)
         results_note(results, "The savings take the links to run at %s; give --link-rate.", rate_label(NOMINAL_RATE).text);
-    if (ok && a.count == 0)
+    if (ok && a.count == 0 && profile->times.wall > 0)
         advise_nothing(&a);
     if (ok)
         advise_balance(&a);

@@ -29,15 +29,12 @@ static int compare_longest_first(const void *first, const void *second) {
     return a->seconds != b->seconds ? COMPARE(b->seconds, a->seconds) : compare_cases(a, b);
 }
 
-/* A sampled call began with a barrier, so what followed was the network's time. The rest of all
- * such calls' time was spent waiting. */
 static CallTimes times_of(const Record *record, const Entry *entry) {
-    double seconds = 1e-9 * (double)entry->nanoseconds,
-           each = entry->samples > 0 ? 1e-9 * (double)entry->sampled / (double)entry->samples : 0;
+    double seconds = 1e-9 * (double)entry->nanoseconds;
     return (CallTimes){name_of(record, entry->key), entry->facts[0], entry->facts[1], entry->facts[2],
-                       entry->count, entry->bytes, seconds,
-                       entry->samples > 0 ? fmax(0, seconds - each * (double)entry->count) : 0,
-                       seconds, seconds, record->header.rank, 1, entry->samples > 0, each};
+                       entry->count, entry->bytes, seconds, fmin(seconds, 1e-9 * (double)entry->waiting),
+                       seconds, seconds, record->header.rank, 1, entry->aligned > 0,
+                       1e-9 * (double)entry->aligned / (double)entry->count};
 }
 
 static void merge(CallTimes *sum, const CallTimes *more) {

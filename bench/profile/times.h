@@ -13,7 +13,7 @@ typedef struct {
     double least, most; /* of one rank that made the call */
     int slowest, callers;
     bool is_sampled;
-    double each; /* the seconds of a sampled call, on the rank where those took longest */
+    double each; /* the seconds of one that all ranks begin together, on the slowest rank */
 } CallTimes;
 
 typedef struct {

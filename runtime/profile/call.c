@@ -6,9 +6,11 @@
 
 #include "base/random.h"
 #include "runtime/profile/ledger.h"
+#include "base/arithmetic.h"
 
-/* The first few collectives of each kind and size class are aligned, and then one in so many. */
-enum { FIRST_SAMPLES = 8, SAMPLE_PERIOD = 64 };
+/* The first few collectives of each kind and size class are all samples. The gaps then grow, and
+ * vary so as not to keep step with the program's loops. */
+enum { FIRST_SAMPLES = 8, LONGEST_GAP = 128 };
 
 _Thread_local bool call_is_nested;
 
@@ -21,13 +23,14 @@ typedef struct {
 
 static struct {
     int region;
-    int64_t origin, paused_at; /* a pause moves the origin on */
+    int64_t start, origin, paused_at; /* a pause moves the origin on */
+    int64_t inside;            /* the nanoseconds in MPI so far */
     void *persistent;          /* a tree, by request */
 } run;
 
 void calls_begin(void) {
     run.region = 1;
-    run.origin = nanoseconds_now();
+    run.start = run.origin = nanoseconds_now();
 }
 
 void calls_enter_region(int region) {
@@ -51,16 +54,24 @@ void call_align(Call *call, MPI_Comm comm, Scheme scheme, int64_t size) {
         return;
     ledger_lock();
     Group *group = group_of(comm);
+    int64_t computed = call->began - run.start - run.inside;
     ledger_unlock();
     if (!group || !group->is_ordinary || group->ranks == 1)
         return;
-    uint8_t *seen = &group->seen[scheme][size_class(size) % SIZE_CLASSES];
-    if (*seen < FIRST_SAMPLES)
-        ++*seen;
-    else if (random_mix(++group->collectives) % SAMPLE_PERIOD != 0)
+    int64_t own = computed - group->computed, most;
+    group->computed = computed;
+    Sampling *s = &group->sampling[scheme][size_class(size) % SIZE_CLASSES];
+    if (s->left > 0) {
+        s->left--;
         return;
-    PMPI_Barrier(comm);
+    }
+    call->weight = max_int(s->gap, 1);
+    int64_t widest = min_int64(max_int64((int64_t)++s->samples - FIRST_SAMPLES, 1), LONGEST_GAP);
+    s->left = (uint8_t)(random_mix(s->samples) % (uint64_t)widest);
+    s->gap = (uint8_t)(s->left + 1);
+    PMPI_Allreduce(&own, &most, 1, MPI_INT64_T, MPI_MAX, comm);
     call->aligned = nanoseconds_now();
+    call->waiting = min_int64(call->aligned - call->began, most - own);
 }
 
 bool call_stop(Call *call, int code) {
@@ -104,6 +115,7 @@ static void keep_persistent(Call *call) {
 }
 
 void call_record(Call *call) {
+    run.inside += call->ended - call->began;
     if (call->persistent)
         keep_persistent(call);
     if (run.region != 0) {
@@ -114,8 +126,8 @@ void call_record(Call *call) {
         entry->count++;
         entry->bytes += call->bytes;
         entry->nanoseconds += call->ended - call->began;
-        entry->samples += call->aligned > 0;
-        entry->sampled += call->aligned > 0 ? call->ended - call->aligned : 0;
+        entry->waiting += call->weight * call->waiting;
+        entry->aligned += call->weight * (call->ended - call->aligned);
         ledger.header->nanoseconds = call->ended - run.origin;
     }
     ledger_unlock();

@@ -15,6 +15,8 @@ typedef struct {
 typedef struct {
     const char *name;
     int64_t began, aligned, ended; /* `aligned` is when all ranks had arrived, or 0 */
+    int weight;                    /* if it is a sample: the calls that it stands for */
+    int64_t waiting;
     int ranks;                     /* of its communicator or window, or 0 */
     int64_t size, bytes;           /* of its message, and of all that this rank gives it */
     const MPI_Request *persistent; /* the request that it creates, if that is persistent */
@@ -39,8 +41,8 @@ void calls_enter_region(int region);
 /* Brings the run's clock up to date. */
 void calls_end(void);
 
-/* Before a blocking collective: now and then, waits for all its ranks, so that the rest of the call
- * is the network's time alone. All ranks must give the same `size`. */
+/* Before a blocking collective: now and then, waits for all its ranks, and learns how much longer the
+ * latest of them has computed since their last collective. All ranks must give the same `size`. */
 void call_align(Call *call, MPI_Comm comm, Scheme scheme, int64_t size);
 
 /* After the library's own call. If true, the ledger is locked until call_record. */

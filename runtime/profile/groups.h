@@ -5,7 +5,13 @@
 
 #include "runtime/profile/record.h"
 
-enum { SIZE_CLASSES = 64 };
+enum { SIZE_CLASSES = 48 };
+
+/* The next sample stands for `gap` calls, and `left` come before it. */
+typedef struct {
+    uint32_t samples;
+    uint8_t gap, left;
+} Sampling;
 
 typedef struct {
     uint64_t id; /* the same for the same ranks in the same order */
@@ -15,8 +21,8 @@ typedef struct {
     bool is_inter;
     int *neighbours, neighbour_count; /* that its topology sends to; NULL until they are needed */
     /* Only its collectives use these, one thread at a time. */
-    uint64_t collectives;
-    uint8_t seen[SCHEMES + 1][SIZE_CLASSES];
+    int64_t computed; /* this rank's nanoseconds outside MPI, up to the last of them */
+    Sampling sampling[SCHEMES + 1][SIZE_CLASSES];
 } Group;
 
 void groups_begin(void);

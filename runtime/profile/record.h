@@ -48,7 +48,9 @@ typedef struct {
     union {
         struct {
             int64_t count, bytes, nanoseconds;
-            int64_t samples, sampled; /* calls that all ranks began together, and their time */
+            /* Estimated from samples: the wait for ranks that computed longer, and the calls' time had
+             * all ranks begun them together. */
+            int64_t waiting, aligned;
         };
         char name[40];
         int32_t members[ENTRY_MEMBER_COUNT];
