@@ -19,3 +19,12 @@ Summary summarise(double *samples, int count);
 static inline bool intervals_meet(double low, double high, double other_low, double other_high) {
     return low <= other_high && other_low <= high;
 }
+
+/* The chance of a mean of `b` so far above that of `a`, if both come from one distribution: Welch's
+ * one-sided test. One of the counts may be 1, and then the other side's variance serves for both.
+ */
+double chance_of_excess(const double *a, int a_count, const double *b, int b_count);
+
+/* Holm's correction: turns the chances of `count` tests into ones that hold for all together. NaN
+ * stands for no test. `order` is room for `count` numbers. */
+bool correct_chances(double *chances, int count, int *order, Error *error);

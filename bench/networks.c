@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/arithmetic.h"
+#include "bench/cli/command.h"
 #include "bench/cluster/slurm.h"
 #include "mapping/load.h"
 #include "topo/cores.h"
@@ -47,6 +48,14 @@ static const Flag ROUTES_FLAG = {
     .type = FLAG_TEXT,
     .help = "the fabric's forwarding tables, from ibroute, dump_fts or OpenSM",
 };
+const Flag ROUTING_FLAG = {
+    .name = "routing",
+    .argument = ROUTING_NAMES "|free",
+    .type = FLAG_CHOICE,
+    .fallback = "fixed",
+    .help = "how the network picks among its paths; in map, free lets the mapper",
+};
+
 const Flag FAIL_FLAG = {
     .name = "fail",
     .argument = "LIST",
@@ -78,7 +87,7 @@ const Flag RANKS_PER_HOST_FLAG = {
 
 const Flag DECLARING_FLAGS =
     FLAG_GROUP_OF(&TOPOLOGY_FLAG, &NODES_FLAG, &LINK_RATE_FLAG, &UPLINKS_FLAG);
-const Flag NETWORK_FLAGS = FLAG_GROUP_OF(&DECLARING_FLAGS, &ROUTES_FLAG, &FAIL_FLAG);
+const Flag NETWORK_FLAGS = FLAG_GROUP_OF(&DECLARING_FLAGS, &ROUTES_FLAG, &ROUTING_FLAG, &FAIL_FLAG);
 
 NetworkRequest read_network_request(const Options *options) {
     return (NetworkRequest){.source = option_text(options, &NETWORK_FLAG),
@@ -90,7 +99,9 @@ NetworkRequest read_network_request(const Options *options) {
                             .failed = option_text(options, &FAIL_FLAG),
                             .inside = option_text(options, &INSIDE_FLAG),
                             .ranks = option_int(options, &RANKS_FLAG),
-                            .ranks_per_host = option_int(options, &RANKS_PER_HOST_FLAG)};
+                            .ranks_per_host = option_int(options, &RANKS_PER_HOST_FLAG),
+                            .routes = (Routes)option_int(options, &ROUTING_FLAG),
+                            .seed = (uint64_t)option_int64(options, &SEED_FLAG)};
 }
 
 static bool remove_failed(const char *list, Network *network, Error *error) {
@@ -117,6 +128,8 @@ static bool remove_failed(const char *list, Network *network, Error *error) {
 
 bool open_network(NetworkRequest request, const char *source, Network *network, Error *error) {
     const char *inside = request.inside, *failed = request.failed;
+    if (request.routes == ROUTES_KINDS)
+        return FAIL_INPUT(error, "--routing free is for map only");
     if (inside && failed)
         return FAIL_INPUT(
             error, "--fail and --inside do not go together; give the hosts that work as --nodes");
@@ -124,6 +137,9 @@ bool open_network(NetworkRequest request, const char *source, Network *network, 
                 ? slurm_network(request.declared, network, error)
                 : network_load(source, &request.declared, network, error)) &&
            (!failed || remove_failed(failed, network, error)) &&
+           network_set_routes(network, request.routes, request.seed, error) &&
+           (!inside || network->multipath != MULTIPATH_VALIANT ||
+            FAIL_INPUT(error, "--routing valiant and --inside do not go together")) &&
            (!inside || network_attach_cores(network, inside, error) || FAIL_IN(error, "--inside"));
 }
 
@@ -147,6 +163,24 @@ void note_pattern(Results *results, const Pattern *pattern) {
     note_lines(results, &pattern->notes, label_format("%s: ", pattern->name.text).text);
 }
 
+static void note_routing(Results *results, const Network *network) {
+    if (network->multipath == MULTIPATH_HASHED)
+        results_note(
+            results,
+            "Routes are hashed. routed is the expected load of the busiest link, and lies between "
+            "routed_low and routed_high for 9 hashes in 10. Single links show their mean load.");
+    else if (network->multipath != MULTIPATH_NONE)
+        results_note(results, "Routing is %s: each flow is spread over several paths.",
+                     network_routing_name(network));
+    if (network->is_drawn)
+        results_note(results, "Routes are hashed, and routed is of the outcome for seed %llu.",
+                     (unsigned long long)network->seed);
+    if (network->is_drawn)
+        put_integer(results->context, "routing_seed", (int64_t)network->seed);
+    if (network->background)
+        results_note(results, "The loads include the background's.");
+}
+
 void describe_job(Results *results, const char *work, const Job *job) {
     const Network *network = job->network;
     Label rate =
@@ -156,6 +190,9 @@ void describe_job(Results *results, const char *work, const Job *job) {
                   basis_name(network->basis), rate.text);
     put_text(results->context, "network", network->name.text);
     put_text(results->context, "basis", basis_name(network->basis));
+    if (!value_find(results->context, "routing"))
+        put_text(results->context, "routing", network_routing_name(network));
+    note_routing(results, network);
     put_figure(results->context, "link_rate", network->rate,
                network->rate > 0 ? NULL : "the network states no rate");
     put_integer(results->context, "ranks", job->ranks);
@@ -178,11 +215,24 @@ void put_basis(Value *row, const Network *network) {
     put_bool(row, "conditional", network->basis == BASIS_ASSUMED);
 }
 
-void put_routed(Value *row, const Network *network, const double *traffic, double unit) {
+void put_routed(Value *row, const Network *network, const double *traffic, double unit,
+                const HashedLoad *hashed) {
     int busiest;
-    put_real(row, "routed", congestion(network, traffic, &busiest) / unit);
+    double routed = congestion(network, traffic, &busiest) / unit;
+    bool is_hashed = network->multipath == MULTIPATH_HASHED;
+    put_real(row, "routed", is_hashed ? hashed->mean : routed);
     put_text(row, "busiest_link",
              busiest >= 0 ? network_direction_name(network, busiest).text : NULL);
+    int ties = 0;
+    for (int d = 0; busiest >= 0 && d < network_directions(network); d++)
+        ties += traffic[d] / direction_weight(&network->graph, d) / unit >= routed * (1 - 1e-9);
+    put_integer(row, "busiest_links", ties);
+    if (!is_hashed)
+        return;
+    put_real(row, "routed_low", hashed->low);
+    put_real(row, "routed_high", hashed->high);
+    put_real(row, "routed_error", hashed->error);
+    put_real(row, "flow_share", hashed->flow_share);
 }
 
 static void put_load(Value *link, const char *key, const double *traffic, int direction,

@@ -3,12 +3,14 @@
 
 #include "bench/cli/options.h"
 #include "bench/output/results.h"
+#include "mapping/hashing.h"
 #include "mapping/job.h"
 #include "mapping/pattern.h"
+#include "topo/routing.h"
 
 /* NETWORK_FLAGS amend a network; DECLARING_FLAGS are those that leave its routes as they are. */
 extern const Flag NETWORK_FLAG, FAIL_FLAG, INSIDE_FLAG, RANKS_FLAG, RANKS_PER_HOST_FLAG,
-    DECLARING_FLAGS, NETWORK_FLAGS;
+    ROUTING_FLAG, DECLARING_FLAGS, NETWORK_FLAGS;
 
 /* What those flags ask for. Zero means "not given". */
 typedef struct {
@@ -16,6 +18,8 @@ typedef struct {
     NetworkOptions declared;
     const char *failed, *inside;
     int ranks, ranks_per_host;
+    Routes routes; /* ROUTES_KINDS for map's free routing */
+    uint64_t seed;
 } NetworkRequest;
 
 NetworkRequest read_network_request(const Options *options);
@@ -38,8 +42,10 @@ void describe_job(Results *results, const char *work, const Job *job);
 /* Adds the keys that say how far a row's bounds can be trusted. */
 void put_basis(Value *row, const Network *network);
 
-/* Adds `routed` and `busiest_link`, from traffic by direction in which a message counts `unit`. */
-void put_routed(Value *row, const Network *network, const double *traffic, double unit);
+/* Adds `routed` and `busiest_link`, from traffic by direction in which a message counts `unit`.
+ * Under hashed routes, `routed` and its spread come from `hashed`. */
+void put_routed(Value *row, const Network *network, const double *traffic, double unit,
+                const HashedLoad *hashed);
 
 /* Adds `links`: each direction with traffic. Either array may be NULL. */
 void put_links(Value *row, const Network *network, const double *routed, double routed_unit,

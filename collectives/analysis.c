@@ -49,11 +49,29 @@ static int bound_rounds(const Collective *collective, const CollectiveBounds *bo
     return dilation == 1 ? max_int(rounds, bounds->eccentricity) : rounds;
 }
 
+/* All that one rank sends to another takes one path. */
+static bool hash_transfers(const Schedule *schedule, const Collective *collective,
+                           Analysis *analysis, Error *error) {
+    if (collective->network->multipath != MULTIPATH_HASHED || collective->count == 0)
+        return true;
+    EdgeVector arcs = {0};
+    bool ok = true;
+    for (const Transfer *t = schedule->transfers.items;
+         ok && t < schedule->transfers.items + schedule->transfers.count; t++)
+        ok = VECTOR_PUSH(&arcs, error, (Edge){t->from, t->to, (double)t->length});
+    edges_simplify(&arcs, true, MERGE_SUM);
+    ok = ok && hashed_load_find(collective->network, &arcs, collective->placement,
+                                (double)collective->count, &analysis->hashed, error);
+    free(arcs.items);
+    return ok;
+}
+
 bool analysis_run(const Schedule *schedule, const Collective *collective,
                   const CollectiveBounds *bounds, Analysis *analysis, Error *error) {
     *analysis = (Analysis){.rounds = collective->ranks > 1 ? schedule->rounds : 0};
     bool ok = loads_create(collective->network, &analysis->loads, error) &&
               route_transfers(schedule, collective, bounds, analysis, error) &&
+              hash_transfers(schedule, collective, analysis, error) &&
               cost_predict(schedule, collective, &analysis->predicted, error);
     analysis->rounds_bound = bound_rounds(collective, bounds, analysis->loads.dilation);
     if (!ok)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "collectives/bounds.h"
+#include "mapping/hashing.h"
 #include "mapping/load.h"
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     double bisection_bytes; /* its own, across the halving cut, both ways together */
     double predicted;       /* seconds */
     Loads loads;            /* in bytes, with the background */
+    HashedLoad hashed;      /* under hashed routes, in messages */
 } Analysis;
 
 /* Takes a whole schedule that has passed the checker. */

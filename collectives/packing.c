@@ -82,9 +82,11 @@ static bool list_candidates(Packer *p, Error *error) {
     return ok && VECTOR_PUSH(&p->candidates, error, (Candidate){.first_hop = (int)p->hops.count});
 }
 
+/* A link that others use leaves us only a share of its rate. */
 static double relative_load(const Packer *p, int direction, int extra) {
-    return (p->load[direction] + extra) /
-           direction_weight(&p->collective->network->graph, direction);
+    const Network *network = p->collective->network;
+    return (p->load[direction] + extra) * (1 + network_background(network, direction)) /
+           direction_weight(&network->graph, direction);
 }
 
 static double cost_of(const Packer *p, int candidate) {

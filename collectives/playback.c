@@ -10,6 +10,7 @@
 #include <math.h>
 
 #include "base/heap.h"
+#include "base/random.h"
 #include "collectives/pacing.h"
 #include "topo/route.h"
 
@@ -83,7 +84,14 @@ static bool is_inside(const Playback *p, const Transfer *t) {
     return p->collective->placement[t->from] == p->collective->placement[t->to];
 }
 
+/* Hashed routes are played in one outcome, so that their collisions cost time. */
 static Flow route(Playback *p, const Transfer *t) {
+    const Collective *c = p->collective;
+    if (c->network->multipath == MULTIPATH_HASHED)
+        return flow_along(&p->router, p->router.path,
+                          router_hashed_path(&p->router, c->placement[t->from], c->placement[t->to],
+                                             random_mix(c->network->seed) +
+                                                 ((uint64_t)t->from << 32) + (uint64_t)t->to));
     return router_flow(&p->router, p->collective->placement[t->from],
                        p->collective->placement[t->to]);
 }

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Fails if a host is slow, and lists those in bad-hosts.txt. A host is slow below four fifths of the
+# Fails if a host or a link is slow, and lists such hosts in bad-hosts.txt. Slow is below four fifths of the
 # usual rate, or by your limits: sbatch --nodes=64 jobs/acceptance.sbatch [--min-bandwidth 90gbit ...]
 #
 #SBATCH --job-name=topocast-acceptance

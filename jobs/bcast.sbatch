@@ -17,4 +17,4 @@ jobs=$(dirname "$0")
 . "$jobs/common.sh"
 
 default --sizes 8:4M
-measure bcast bcast
+repeat bcast bcast

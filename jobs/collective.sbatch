@@ -26,4 +26,4 @@ case $operation in
 allgather | alltoall) default --sizes 8:64K ;; # of one block, and a rank has one for each
 *) default --sizes 8:4M ;;
 esac
-measure "$operation" "$operation"
+repeat "$operation" "$operation"

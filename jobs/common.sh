@@ -60,8 +60,16 @@ measure() {
     default --bind
     default --table
     # A job that was requeued, or sent to the FOLDER of an earlier one, measures only the rest.
-    if [ -e "$folder/$1.json" ] && [ "$2" != probe ]; then default --resume; fi
-    "${launcher[@]}" "$TOPOCAST" "$2" "${flags[@]}" --output "$folder/$1.json"
+    local resume=
+    if [ -e "$folder/$1.json" ] && [ "$2" != probe ] && [ "$2" != congest ] && ! given --resume; then resume=--resume; fi
+    "${launcher[@]}" "$TOPOCAST" "$2" "${flags[@]}" $resume --output "$folder/$1.json"
+}
+
+# repeat NAME COMMAND: the same in LAUNCHES launches, since times vary more between launches than within one.
+repeat() {
+    local launch
+    measure "$1" "$2"
+    for ((launch = 2; launch <= ${LAUNCHES:-5}; launch++)); do measure "$1-$launch" "$2" >/dev/null; done
 }
 
 # Also after a failure or the time limit, there is a page of what was measured.

@@ -23,4 +23,4 @@ for ((n = 2; n * n <= ranks; n++)); do ((ranks % n)) || side=$n; done
 default --pattern "torus:$((ranks / side))x$side"
 default --mapper identity,random,best
 default --sizes 4K,64K,1M
-measure exchange exchange
+repeat exchange exchange

@@ -7,3 +7,4 @@
 : "${MODULES:=}"   # to load first, as in "gcc mpich hwloc"
 : "${LAUNCHER:=}"  # starts the ranks; by default srun, with a PMI if Slurm has no default
 : "${TOPOCAST:=}"  # the program; by default the one built beside this folder, or on the PATH
+: "${LAUNCHES:=}"  # of each collective's or mapping's job; by default 5

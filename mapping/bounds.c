@@ -112,7 +112,8 @@ static void bound_by_background(const Network *network, Bounds *bounds) {
 }
 
 bool bounds_compute(const Pattern *pattern, const Job *job, Bounds *bounds, Error *error) {
-    *bounds = (Bounds){.is_whole = job->network->multipath == MULTIPATH_NONE &&
+    *bounds = (Bounds){.is_whole = (job->network->multipath == MULTIPATH_NONE ||
+                                    job->network->multipath == MULTIPATH_HASHED) &&
                                    pattern_has_whole_weights(pattern)};
     if (!bound_by_cuts(pattern, job, bounds, error))
         return false;

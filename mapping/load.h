@@ -24,10 +24,13 @@ void loads_restart(Loads *loads, double message);
 static inline void loads_add_flow(Loads *loads, Flow flow, double amount) {
     if (flow.links < 0)
         return;
-    for (int i = 0; i < flow.links; i++)
+    double hops = 0;
+    for (int i = 0; i < flow.links; i++) {
         loads->traffic[flow.direction[i]] += amount * flow.share[i];
+        hops += flow.share[i];
+    }
     loads->crossed += flow.links;
-    loads->hop_traffic += amount * flow.hops;
+    loads->hop_traffic += amount * hops;
     loads->dilation = max_int(loads->dilation, flow.hops);
 }
 

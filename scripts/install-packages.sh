@@ -14,7 +14,7 @@ packages_of() {
     benchmark) echo python3-igraph time ;;
     test) echo libcmocka-dev python3-pytest util-linux procps slurmctld slurmd slurm-client munge \
         python3-pytest-xdist openmpi-bin libopenmpi-dev chromium chromium-driver python3-selenium \
-        pkg-config git groff-base ;;
+        gfortran pkg-config git groff-base ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy eslint ;;
     esac
 }

@@ -32,7 +32,7 @@ test:
 	@$(SUBMAKE) test-programs open-mpi mpich5
 	@$(WITH_BUILD) tests/run.sh $(PYTHON) $(WORKERS) $(TESTS)
 
-MPI_TESTS = $(wildcard tests/runtime/test_*.py tests/tuning/test_*.py) tests/mapping/test_launchers.py
+MPI_TESTS = $(wildcard tests/runtime/test_*.py tests/tuning/test_*.py) tests/profile/test_counts.py tests/mapping/test_launchers.py
 test-mpis:
 	@scripts/install-packages.sh build optional test
 	@$(SUBMAKE) run-programs open-mpi mpich5 openmpi5

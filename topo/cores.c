@@ -72,7 +72,8 @@ static bool attach(const Network *outer, const Network *inside, Network *whole, 
                        .switches = outer->switches + outer->hosts * inside->switches,
                        .basis = BASIS_ASSUMED,
                        .rate = outer->rate,
-                       .multipath = outer->multipath};
+                       .multipath = outer->multipath,
+                       .seed = outer->seed};
     whole->allocated = POOL_ARRAY(&whole->pool, bool, whole->hosts);
     Network *kept = pool_copy(&whole->pool, outer, 1, sizeof *outer);
     if (!pool_ready(&whole->pool, error) || !name_nodes(outer, inside, whole, error) ||

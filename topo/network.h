@@ -9,7 +9,12 @@
 typedef enum { NODE_SOUND, NODE_FAILED, NODE_FAILED_IN_USE /* a host that was allocated */ } Health;
 
 /* What the nodes do with a flow that has several shortest paths; see route.h. */
-typedef enum { MULTIPATH_NONE, MULTIPATH_EVEN } Multipath;
+typedef enum { MULTIPATH_NONE, MULTIPATH_EVEN, MULTIPATH_HASHED, MULTIPATH_VALIANT } Multipath;
+
+/* The direction in which a node sends the packets from one host to another. */
+typedef struct {
+    int from, to, node, direction;
+} RouteStep;
 
 typedef struct Network {
     Label name;           /* as the user wrote it */
@@ -30,6 +35,12 @@ typedef struct Network {
     char *health;                   /* by node: a Health; NULL where no failure was named */
     int *forwarding; /* [switch][destination host]: a direction or -1; NULL without tables */
     Multipath multipath;
+    int group_size;   /* of a dragonfly whose routes take at most one global link; or 0 */
+    double hash_bias; /* for a mapper: the factor on a hashed link's mean load; or 0 */
+    bool is_drawn;    /* its single paths are one outcome of hashing: */
+    uint64_t seed;    /* this one, */
+    RouteStep *steps; /* or else these, in the order of compare_steps. They live in the pool. */
+    int step_count;
     double *background; /* by direction: other jobs' traffic, in messages of the job's own size; or
                            NULL. It lives in the pool. */
     Cable *cables;      /* of a fabric dump, by link; they are not packed */

@@ -21,6 +21,8 @@ bool network_pack(const Network *network, CharVector *bytes, Error *error) {
                         error) &&
            chars_append(bytes, network->background,
                         background_entries(network) * (int64_t)sizeof(double), error) &&
+           chars_append(bytes, network->steps, network->step_count * (int64_t)sizeof(RouteStep),
+                        error) &&
            chars_append(bytes, network->health, network->health ? graph->vertices : 0, error) &&
            chars_append(bytes, hosts->items, hosts->count, error) &&
            chars_append(bytes, switches->items, switches->count, error) &&
@@ -53,6 +55,10 @@ bool network_unpack(const char *bytes, Network *network, Error *error) {
                          .node_symmetric = sent.node_symmetric,
                          .basis = sent.basis,
                          .multipath = sent.multipath,
+                         .group_size = sent.group_size,
+                         .is_drawn = sent.is_drawn,
+                         .seed = sent.seed,
+                         .step_count = sent.step_count,
                          .rate = sent.rate,
                          .latency = sent.latency,
                          .costs = sent.costs};
@@ -66,6 +72,8 @@ bool network_unpack(const char *bytes, Network *network, Error *error) {
     if (sent.background)
         network->background =
             unpack_array(&cursor, &network->pool, background_entries(&sent), sizeof(double));
+    if (sent.steps)
+        network->steps = unpack_array(&cursor, &network->pool, sent.step_count, sizeof(RouteStep));
     if (sent.health)
         network->health = unpack_array(&cursor, &network->pool, sent.graph.vertices, 1);
     bool ok =

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/arithmetic.h"
+#include "base/random.h"
+#include "topo/families/dragonfly.h"
 
 enum { CACHE_ENTRIES = 1 << 25 };
 
@@ -13,8 +15,9 @@ static bool is_stepped(const Grid *grid) {
 
 bool router_create(const Network *network, Router *router, Error *error) {
     int nodes = network->graph.vertices;
-    int most = max_int(nodes, network->graph.edge_count);
-    bool splits = network->multipath != MULTIPATH_NONE;
+    int most = max_int(nodes, network->multipath == MULTIPATH_VALIANT ? network_directions(network)
+                                                                      : network->graph.edge_count);
+    bool splits = network->multipath != MULTIPATH_NONE || network->is_drawn;
     int lines =
         network->grid.kind == GRID_NONE || splits ? min_int(nodes, CACHE_ENTRIES / nodes) : 0;
     *router = (Router){.network = network, .cache_lines = lines};
@@ -22,7 +25,7 @@ bool router_create(const Network *network, Router *router, Error *error) {
     router->whole = POOL_ARRAY(&router->pool, double, nodes);
     if (splits) {
         router->share = POOL_ARRAY(&router->pool, double, most);
-        router->inflow = POOL_ARRAY(&router->pool, double, nodes);
+        router->inflow = POOL_ARRAY(&router->pool, double, most);
         router->reached = POOL_ARRAY(&router->pool, int, nodes);
     }
     router->order = POOL_ARRAY(&router->pool, int, most);
@@ -125,6 +128,10 @@ static bool is_outer_step(const Network *network, int *node, int *destination) {
 
 int router_next(Router *router, int node, int destination) {
     const Network *network = router->network;
+    if (network->group_size > 0)
+        return graph_direction(
+            &network->graph, node,
+            dragonfly_step(network->hosts, network->group_size, node, destination));
     if (network->grid.kind != GRID_NONE)
         return graph_direction(&network->graph, node, grid_step(&network->grid, node, destination));
     if (network->forwarding && node >= network->hosts)
@@ -159,8 +166,47 @@ static int path_on_grid(Router *router, int from, int to) {
     return hops;
 }
 
+int router_ways(Router *router, int node, int destination) {
+    bool is_outer = is_outer_step(router->network, &node, &destination);
+    int ways = list_shortest_ways(is_outer ? router->outer : router, node, destination);
+    if (is_outer)
+        memcpy(router->order, router->outer->order, (size_t)ways * sizeof *router->order);
+    return ways;
+}
+
+int compare_steps(const void *a, const void *b) {
+    const RouteStep *x = a, *y = b;
+    return x->from != y->from ? COMPARE(x->from, y->from)
+           : x->to != y->to   ? COMPARE(x->to, y->to)
+                              : COMPARE(x->node, y->node);
+}
+
+int router_hashed_path(Router *router, int from, int to, uint64_t key) {
+    const Network *network = router->network;
+    int hops = 0;
+    for (int node = from; node != to;
+         node = direction_head(&network->graph, router->path[hops++])) {
+        int ways = router_ways(router, node, to);
+        if (ways == 0)
+            return -1;
+        const RouteStep *known =
+            ways > 1 && network->steps
+                ? bsearch(&(RouteStep){from, to, node, 0}, network->steps,
+                          (size_t)network->step_count, sizeof(RouteStep), compare_steps)
+                : NULL;
+        router->path[hops] =
+            known ? known->direction
+                  : router->order[random_below(&(Random){random_mix(key) + (uint64_t)node}, ways)];
+    }
+    return hops;
+}
+
 int router_path(Router *router, int from, int to) {
     const Graph *graph = &router->network->graph;
+    if (router->network->is_drawn)
+        return router_hashed_path(router, from, to,
+                                  random_mix(router->network->seed) + ((uint64_t)from << 32) +
+                                      (uint64_t)to);
     if (is_stepped(&router->network->grid))
         return path_on_grid(router, from, to);
     int hops = 0, nodes = graph->vertices, *path = router->path;
@@ -181,23 +227,62 @@ int router_path(Router *router, int from, int to) {
     return hops;
 }
 
+/* Here `inflow` goes by direction. */
+static int add_leg(Router *router, Flow *flow, int from, int to, double share) {
+    const Graph *graph = &router->network->graph;
+    int hops = 0;
+    for (int node = from, next; node != to; node = direction_head(graph, next), hops++) {
+        next = router_next(router, node, to);
+        if (router->inflow[next] == 0)
+            router->path[flow->links++] = next;
+        router->inflow[next] += share;
+    }
+    return hops;
+}
+
+static Flow split_over_groups(Router *router, int from, int to) {
+    int hosts = router->network->hosts, size = router->network->group_size, groups = hosts / size;
+    if (from / size == to / size || groups < 3)
+        return flow_along(router, router->path, router_path(router, from, to));
+    Flow flow = {.direction = router->path, .share = router->share};
+    for (int group = 0; group < groups; group++) {
+        if (group == from / size || group == to / size)
+            continue;
+        int entry = dragonfly_gateway(hosts, size, group, from / size),
+            hops = add_leg(router, &flow, from, entry, 1.0 / (groups - 2));
+        flow.hops =
+            max_int(flow.hops, hops + add_leg(router, &flow, entry, to, 1.0 / (groups - 2)));
+    }
+    for (int i = 0; i < flow.links - 1; i++) {
+        int direction = router->path[i];
+        if (direction_head(&router->network->graph, direction) == to) {
+            router->path[i] = router->path[flow.links - 1];
+            router->path[flow.links - 1] = direction;
+        }
+    }
+    for (int i = 0; i < flow.links; i++) {
+        router->share[i] = router->inflow[router->path[i]];
+        router->inflow[router->path[i]] = 0;
+    }
+    return flow;
+}
+
 /* Every step comes one link nearer, so a node has all of its inflow before its turn comes. */
 Flow router_split(Router *router, int from, int to) {
+    if (router->network->multipath == MULTIPATH_VALIANT)
+        return split_over_groups(router, from, to);
     Flow flow = {.direction = router->path, .share = router->share};
     double *inflow = router->inflow;
     int reached = 1;
     router->reached[0] = from;
     inflow[from] = 1;
     for (int turn = 0, level_end = 1; turn < reached && router->reached[turn] != to; turn++) {
-        int node = router->reached[turn], tail = node, destination = to;
-        Router *chooser =
-            is_outer_step(router->network, &tail, &destination) ? router->outer : router;
-        int ways = list_shortest_ways(chooser, tail, destination);
+        int node = router->reached[turn], ways = router_ways(router, node, to);
         for (int way = 0; way < ways; way++) {
-            int head = direction_head(&router->network->graph, chooser->order[way]);
+            int head = direction_head(&router->network->graph, router->order[way]);
             if (inflow[head] == 0)
                 router->reached[reached++] = head;
-            router->path[flow.links] = chooser->order[way];
+            router->path[flow.links] = router->order[way];
             /* The corner of a large mesh gets less than any real can hold, but it is reached. */
             inflow[head] += router->share[flow.links++] = max_real(inflow[node] / ways, DBL_MIN);
         }
@@ -208,6 +293,8 @@ Flow router_split(Router *router, int from, int to) {
     }
     if (inflow[to] == 0)
         flow.links = flow.hops = -1;
+    for (int i = 0; router->network->hash_bias > 0 && i < flow.links; i++)
+        router->share[i] = min_real(1, router->share[i] * router->network->hash_bias);
     while (reached > 0)
         inflow[router->reached[--reached]] = 0;
     return flow;

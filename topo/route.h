@@ -9,16 +9,18 @@
  * path.
  *
  * Under MULTIPATH_EVEN each node divides what reaches it evenly among those k links, as a switch
- * that sprays packets does, and as hashed routes do on average. */
+ * that sprays packets does. Under MULTIPATH_HASHED a node picks one of them for each connection,
+ * and a flow is the mean over all such choices, which is the same. Under MULTIPATH_VALIANT a flow
+ * between two groups of a dragonfly is spread evenly over the other groups. */
 #pragma once
 
 #include "topo/network.h"
 
 /* It points into a router, and holds until that is asked for another route. Each direction comes
- * once, after all those that lead to its tail. */
+ * once. The first leaves the source, and the last reaches the destination. */
 typedef struct {
     int links; /* or -1 if there is no route */
-    int hops;  /* on each of its paths, which is the sum of the shares */
+    int hops;  /* on its longest path */
     const int *direction;
     const double *share;
 } Flow;
@@ -57,15 +59,23 @@ static inline Flow flow_along(const Router *router, const int *path, int hops) {
     return (Flow){hops, hops, path, router->whole};
 }
 
-/* The flow of MULTIPATH_EVEN. The router must be of such a network. */
+/* Lists in router->order the directions out of a node that lie on shortest paths. */
+int router_ways(Router *router, int node, int destination);
+
+/* As router_path, for one outcome of hashing. Each connection has a key of its own. */
+int router_hashed_path(Router *router, int from, int to, uint64_t key);
+
+/* The flow of a network that has a multipath. */
 Flow router_split(Router *router, int from, int to);
 
 /* The flow between two hosts under the network's own routing. All that loads links uses this. */
 static inline Flow router_flow(Router *router, int from, int to) {
-    return router->network->multipath == MULTIPATH_EVEN
+    return router->network->multipath != MULTIPATH_NONE
                ? router_split(router, from, to)
                : flow_along(router, router->path, router_path(router, from, to));
 }
+
+int compare_steps(const void *a, const void *b);
 
 /* Always false. Says that the network has no route between the two hosts. */
 bool fail_without_route(const Network *network, int from, int to, Error *error);

@@ -21,8 +21,8 @@ bool route_census(const Network *network, RouteCensus *census, Error *error) {
         }
     }
     for (int d = 0; ok && d < network_directions(network); d++)
-        if (direction_tail(graph, d) >= network->hosts &&
-            direction_head(graph, d) >= network->hosts)
+        if (direction_tail(graph, d) >= network_first_relay(network) &&
+            direction_head(graph, d) >= network_first_relay(network))
             census->load = max_real(census->load, routes[d]);
     router_free(&router);
     pool_free(&pool);

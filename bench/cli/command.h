@@ -16,8 +16,8 @@ typedef struct {
     const char *name, *usage, *summary, *example;
     const Flag *flags[COMMAND_FLAG_LIMIT + 1]; /* and groups of them, in the order of the help */
     Operands operands;
-    bool uses_mpi; /* then `run` is collective, and fails on all ranks or none */
-    bool runs_on_ranks; /* a launcher starts it, though it calls no MPI itself */
+    bool uses_mpi;                   /* then `run` is collective, and fails on all ranks or none */
+    bool runs_on_ranks;              /* a launcher starts it, though it calls no MPI itself */
     bool (*needs_mpi)(char **words); /* for one that uses MPI only for some words; or NULL */
     bool (*run)(Options *options, Results *results, Error *error);
     bool (*dry_run)(Options *options, Results *results, Error *error); /* with no MPI; or NULL */

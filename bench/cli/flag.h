@@ -25,7 +25,7 @@ typedef struct Flag {
     const char *fallback; /* the default, as a user would write it; with none, the value is zero */
     int64_t least, most;
     bool is_incidental; /* it does not change what a row means, so a resumed run may differ in it */
-    const char *help;
+    const char *help;   /* NULL for one that the help does not list */
     const struct Flag *const *members; /* ending in NULL */
 } Flag;
 

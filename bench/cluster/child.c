@@ -102,19 +102,23 @@ bool child_capture(char *const *words, CharVector *output, int *status, Error *e
     return ok;
 }
 
-bool child_run_batch(const char *tool, const CharVector *lines, Error *error) {
+bool child_ask_batch(const char *tool, const CharVector *lines, CharVector *answer, Error *error) {
     int input = file_of_bytes(lines, error), status = 0;
     if (input < 0)
         return false;
-    CharVector complaint = {0};
     bool ok =
-        (capture((char *[]){(char *)tool, "-batch", "-", NULL}, input, &complaint, &status,
-                 error) ||
+        (capture((char *[]){(char *)tool, "-batch", "-", NULL}, input, answer, &status, error) ||
          FAIL_IN(error, "emulate needs the iproute2 package")) &&
         (status == 0 || FAIL_RUN(error, "%s failed (%.*s); does the kernel have veth and sch_htb?",
-                                 tool, (int)strcspn(complaint.items, "\n"), complaint.items));
-    free(complaint.items);
+                                 tool, (int)strcspn(answer->items, "\n"), answer->items));
     close(input);
+    return ok;
+}
+
+bool child_run_batch(const char *tool, const CharVector *lines, Error *error) {
+    CharVector answer = {0};
+    bool ok = child_ask_batch(tool, lines, &answer, error);
+    free(answer.items);
     return ok;
 }
 

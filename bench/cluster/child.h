@@ -19,6 +19,9 @@ char **words_join(Pool *pool, char *const *first, char *const *second);
 /* Runs `TOOL -batch -` on these lines. The error quotes the tool's complaint. */
 bool child_run_batch(const char *tool, const CharVector *lines, Error *error);
 
+/* The same, and `answer` gets what it prints. */
+bool child_ask_batch(const char *tool, const CharVector *lines, CharVector *answer, Error *error);
+
 /* Appends a line to a batch. A failure is kept in `error`, which starts with no kind. */
 void batch_line(CharVector *lines, Error *error, const char *format, ...) PRINTF_LIKE(3, 4);
 

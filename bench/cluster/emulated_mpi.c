@@ -91,7 +91,7 @@ static char *joined(Pool *pool, const char *list, const char *item) {
 /* The launcher and its proxies stay outside the network, and reach the ranks by pipes. */
 static char **mpich_words(const Wiring *wiring, Pool *pool) {
     char *hosts = NULL, *map = NULL;
-    for (int host = 0; HAS_RANKMAP && host < wiring->host_count; host++)
+    for (int host = 0; HAS_RANKMAP && host < job_hosts(wiring->job); host++)
         hosts = joined(pool, hosts, emulated_address(host).text);
     for (int rank = 0; HAS_RANKMAP && rank < wiring->job->ranks; rank++)
         map = joined(pool, map, label_format("%d", host_of(wiring, rank)).text);

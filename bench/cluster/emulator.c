@@ -10,12 +10,14 @@
 #include <unistd.h>
 
 #include "bench/build.h"
+#include "bench/cluster/bystanders.h"
 #include "bench/cluster/child.h"
 #include "bench/cluster/emulated.h"
 #include "bench/cluster/emulated_mpi.h"
 #include "bench/cluster/launch.h"
 #include "bench/cluster/link_counters.h"
 #include "bench/cluster/linux.h"
+#include "bench/cluster/read_back.h"
 #include "bench/cluster/relay.h"
 #include "bench/cluster/wiring.h"
 
@@ -51,15 +53,13 @@ static void impose(const Override *overrides) {
         setenv(overrides->name, overrides->value, 1);
 }
 
-/* Tells the launcher and the ranks to come which network this is, and where each rank belongs. */
+/* Tells the launcher and the ranks to come where each rank belongs. */
 static bool publish(const Wiring *wiring, const EmulatedMpi *mpi, Error *error) {
     Pool pool = {0};
-    CharVector hosts = {0}, addresses = {0}, network = {0};
+    CharVector hosts = {0}, addresses = {0};
     const char *path = getenv("PATH");
     path = pool_format(&pool, "%s:/usr/sbin:/sbin", path ? path : "/usr/bin:/bin");
     bool ok = pool_ready(&pool, error) && list_hosts(wiring, &hosts, &addresses, error) &&
-              job_pack(wiring->job, &network, error) &&
-              emulated_keep(file_of_bytes(&network, error), EMULATED_NETWORK_FILE, error) &&
               emulated_keep(file_of_bytes(&addresses, error), EMULATED_HOST_FILE, error);
     if (ok) {
         close(EMULATED_FIRST_NAMESPACE + wiring->node_count); /* the gap ends their list */
@@ -70,8 +70,20 @@ static bool publish(const Wiring *wiring, const EmulatedMpi *mpi, Error *error) 
     }
     free(hosts.items);
     free(addresses.items);
-    free(network.items);
     pool_free(&pool);
+    return ok;
+}
+
+/* The ranks get the network as designed, with the routes that the kernel has chosen. */
+static bool publish_job(const Wiring *wiring, Error *error) {
+    Network network = *wiring->job->network;
+    Job job = *wiring->job;
+    CharVector bytes = {0};
+    job.network = &network;
+    bool ok = (!network.is_drawn || routes_read_back(wiring, &network, error)) &&
+              job_pack(&job, &bytes, error) &&
+              emulated_keep(file_of_bytes(&bytes, error), EMULATED_NETWORK_FILE, error);
+    free(bytes.items);
     return ok;
 }
 
@@ -167,7 +179,8 @@ static _Noreturn void be_init(const Emulation *emulation, const sigset_t *signal
     sigprocmask(SIG_SETMASK, signals, NULL);
     if ((sandbox_become_init(error) || refuse_namespaces(error)) &&
         publish(wiring, emulation->mpi, error) && publish_shim(emulation->shim, error) &&
-        wiring_build(wiring, error) &&
+        wiring_build(wiring, error) && publish_job(wiring, error) &&
+        bystanders_start(wiring, error) &&
         (!emulation->mpi->starts_on_a_host || emulated_join(0, error)) &&
         child_run(emulation->command, &outcome.status, error) &&
         link_counters_open(wiring->job->network, &counters, error)) {
@@ -216,13 +229,14 @@ static bool supervise(const Emulation *emulation, int *status, Error *error) {
     return error->kind == ERROR_NONE;
 }
 
-bool emulator_run(const Job *job, char **command, bool is_foreign, double *bytes, int *status,
-                  Error *error) {
+bool emulator_run(const Job *job, const Adversity *adversity, char **command, bool is_foreign,
+                  double *bytes, int *status, Error *error) {
     Emulation emulation = {.mpi = emulated_mpi(),
                            .outcome = -1,
                            .bytes = bytes,
                            .length = (size_t)network_directions(job->network) * sizeof *bytes};
-    bool ok = wiring_plan(job, &emulation.wiring, error) &&
+    bool ok = bystanders_check(&adversity->flows, error) &&
+              wiring_plan(job, adversity, &emulation.wiring, error) &&
               compose(job, command, is_foreign, &emulation, error) &&
               avoids_shared_memory(emulation.command, error);
     if (ok)

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/random.h"
 #include "bench/cluster/child.h"
 #include "bench/cluster/emulated.h"
 #include "bench/cluster/linux.h"
@@ -54,15 +55,17 @@ static bool add_node(Wiring *wiring, int node, Error *error) {
 }
 
 static bool trace_routes(Wiring *wiring, Router *router, Error *error) {
-    const Graph *graph = &router->network->graph;
+    const Network *network = router->network;
+    const Graph *graph = &network->graph;
     int hosts = wiring->host_count, links = 0;
-    for (int pair = 0, hops; pair < hosts * hosts; pair++) {
-        int to = pair / hosts;
-        if (!router_require_path(router, wiring->nodes[pair % hosts], wiring->nodes[to], &hops,
-                                 error))
-            return false;
-        for (int hop = 0; hop < hops; hop++) {
-            int direction = router->path[hop], node = direction_tail(graph, direction);
+    for (int pair = 0; pair < hosts * hosts; pair++) {
+        int to = pair / hosts, from = wiring->nodes[pair % hosts];
+        Flow flow =
+            (network->is_drawn ? router_split : router_flow)(router, from, wiring->nodes[to]);
+        if (flow.links < 0)
+            return fail_without_route(network, from, wiring->nodes[to], error);
+        for (int link = 0; link < flow.links; link++) {
+            int direction = flow.direction[link], node = direction_tail(graph, direction);
             if (!add_node(wiring, node, error))
                 return false;
             wiring->next[wiring->namespace_of[node] * hosts + to] = direction;
@@ -75,20 +78,28 @@ static bool trace_routes(Wiring *wiring, Router *router, Error *error) {
                       EMULATED_LINK_LIMIT, links);
 }
 
-bool wiring_plan(const Job *job, Wiring *wiring, Error *error) {
+bool wiring_plan(const Job *job, const Adversity *adversity, Wiring *wiring, Error *error) {
     const Network *network = job->network;
-    *wiring = (Wiring){.job = job, .host_count = job_hosts(job)};
+    *wiring = (Wiring){.job = job, .adversity = adversity};
     if (job->ranks > EMULATED_RANK_LIMIT)
         return FAIL_LIMIT(error, "emulate holds at most %d ranks, not %d; " SMALLER,
                           EMULATED_RANK_LIMIT, job->ranks);
     wiring->namespace_of = pool_ints(&wiring->pool, network->graph.vertices, -1);
-    wiring->next = pool_ints(&wiring->pool, EMULATED_NODE_LIMIT * wiring->host_count, -1);
+    wiring->next = pool_ints(&wiring->pool, EMULATED_NODE_LIMIT * EMULATED_RANK_LIMIT, -1);
     wiring->link_used = POOL_ARRAY(&wiring->pool, bool, network->graph.edge_count);
     Router router = {0};
     bool ok = pool_ready(&wiring->pool, error) && router_create(network, &router, error);
     for (int rank = 0; ok && rank < job->ranks; rank++)
         ok = add_node(wiring, job->identity[rank], error);
-    ok = ok && trace_routes(wiring, &router, error);
+    for (const Edge *flow = adversity->flows.items;
+         ok && flow < adversity->flows.items + adversity->flows.count; flow++)
+        ok = add_node(wiring, flow->from, error) && add_node(wiring, flow->to, error);
+    wiring->host_count = wiring->node_count;
+    ok = ok &&
+         (wiring->host_count <= EMULATED_RANK_LIMIT ||
+          FAIL_LIMIT(error, "emulate holds at most %d hosts, the background's included",
+                     EMULATED_RANK_LIMIT)) &&
+         trace_routes(wiring, &router, error);
     router_free(&router);
     return ok;
 }
@@ -131,7 +142,34 @@ static bool create_links(const Wiring *wiring, Error *error) {
     return run_lines("ip", &lines, error);
 }
 
-static bool configure_routes(const Wiring *wiring, int namespace, Error *error) {
+/* Under hashing, all the shortest ways. Each node has them in an order of its own, so that the seed
+ * counts also where the kernel has none for its hash. */
+static void add_route(const Wiring *wiring, Router *router, int namespace, int to,
+                      CharVector *lines, Error *error) {
+    const Network *network = wiring->job->network;
+    int ways = 1, *way = &wiring->next[namespace * wiring->host_count + to];
+    if (network->is_drawn) {
+        ways = router_ways(router, wiring->nodes[namespace], wiring->nodes[to]);
+        random_shuffle(&(Random){random_mix(network->seed) + (uint64_t) namespace},
+                       way = router->order, ways);
+    }
+    chars_print(lines, error, "route add %s/32 rto_min 10s", emulated_address(to).text);
+    if (namespace < wiring->host_count)
+        chars_print(lines, error, " src %s", emulated_address(namespace).text);
+    for (int i = 0; i < ways; i++)
+        chars_print(lines, error, " %svia " GATEWAY " dev d%d onlink", ways > 1 ? "nexthop " : "",
+                    way[i]);
+    chars_print(lines, error, "\n");
+}
+
+/* The hash is of the two addresses, and so is the same whatever ports MPI picks. */
+static void seed_hash(const Network *network, int namespace) {
+    uint64_t seed = random_mix(random_mix(network->seed) + (uint64_t) namespace) % INT32_MAX + 1;
+    kernel_set("/proc/sys/net/ipv4/fib_multipath_hash_seed", label_format("%d", (int)seed).text,
+               &(Error){0});
+}
+
+static bool configure_routes(const Wiring *wiring, Router *router, int namespace, Error *error) {
     const Graph *graph = &wiring->job->network->graph;
     int node = wiring->nodes[namespace];
     bool has_ranks = namespace < wiring->host_count;
@@ -151,14 +189,12 @@ static bool configure_routes(const Wiring *wiring, int namespace, Error *error) 
                        "link set d%d up\nneighbour add " GATEWAY " lladdr " HARDWARE_ADDRESS
                        " dev d%d nud permanent",
                        graph->direction[i], graph->direction[i]);
-    Label source =
-        has_ranks ? label_format("src %s", emulated_address(namespace).text) : (Label){""};
+    if (wiring->job->network->is_drawn)
+        seed_hash(wiring->job->network, namespace);
     for (int to = 0; to < wiring->host_count; to++) {
         int direction = wiring->next[namespace * wiring->host_count + to];
         if (direction >= 0)
-            batch_line(&lines, error,
-                       "route add %s/32 via " GATEWAY " dev d%d onlink rto_min 10s %s",
-                       emulated_address(to).text, direction, source.text);
+            add_route(wiring, router, namespace, to, &lines, error);
         /* Newer UCX wants a route to each peer on its own device. This one is never taken. */
         if (direction >= 0 && has_ranks)
             batch_line(&lines, error, "route add %s/32 dev " EMULATED_DEVICE " metric 1000",
@@ -179,7 +215,9 @@ static bool shape_links(const Wiring *wiring, int namespace, Error *error) {
         batch_line(&lines, error, "qdisc add dev d%d root handle 1: htb default 1", direction);
         batch_line(&lines, error,
                    "class add dev d%d parent 1: classid 1:1 htb rate %.0fbit quantum %d", direction,
-                   network->rate * direction_weight(graph, direction), PACKET_BYTES);
+                   network->rate * direction_weight(graph, direction) *
+                       (wiring->adversity->health ? wiring->adversity->health[direction] : 1),
+                   PACKET_BYTES);
         batch_line(&lines, error, "qdisc add dev d%d parent 1:1 bfifo limit " QUEUE_LIMIT,
                    direction);
     }
@@ -194,7 +232,7 @@ static bool create_host(const Wiring *wiring, int host, Error *error) {
     for (int rank = 0; rank < wiring->job->ranks; rank++)
         ranks += wiring->job->identity[rank] == wiring->nodes[host];
     bool ok = mounts_become_host(host, error) &&
-              (ranks == 1 || mkfifo(EMULATED_BELL, 0600) == 0 ||
+              (ranks <= 1 || mkfifo(EMULATED_BELL, 0600) == 0 ||
                FAIL_RUN(error, "cannot create " EMULATED_BELL ": %s", strerror(errno))) &&
               emulated_keep(mounts_open(error), EMULATED_FIRST_MOUNTS + host, error) &&
               mounts_join(own, error);
@@ -205,15 +243,17 @@ static bool create_host(const Wiring *wiring, int host, Error *error) {
 bool wiring_build(const Wiring *wiring, Error *error) {
     *error = (Error){0};
     int home = namespace_create(error);
-    bool ok = home >= 0;
+    Router router = {0};
+    bool ok = home >= 0 && router_create(wiring->job->network, &router, error);
     for (int n = 0; ok && n < wiring->node_count; n++)
         ok = create_namespace(n, error);
     ok = ok && namespace_join(home, error) && create_links(wiring, error);
     for (int n = 0; ok && n < wiring->node_count; n++)
         ok = namespace_join(EMULATED_FIRST_NAMESPACE + n, error) &&
-             configure_routes(wiring, n, error) && shape_links(wiring, n, error) &&
+             configure_routes(wiring, &router, n, error) && shape_links(wiring, n, error) &&
              (n >= wiring->host_count || create_host(wiring, n, error));
     ok = ok && namespace_join(home, error);
+    router_free(&router);
     if (home >= 0)
         close(home);
     return ok;

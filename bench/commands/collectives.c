@@ -201,8 +201,9 @@ void put_plan(Value *row, const Plan *plan, const Collective *collective,
     if (unrouted) {
         put_missing(row, "routed", unrouted);
         put_missing(row, "busiest_link", unrouted);
+        put_missing(row, "busiest_links", unrouted);
     } else {
-        put_routed(row, collective->network, analysis->loads.traffic, size);
+        put_routed(row, collective->network, analysis->loads.traffic, size, &analysis->hashed);
     }
     put_figure(row, "bound", bounds->bound, empty);
 

@@ -1,286 +1,250 @@
-/* compare: lines up the timed rows of two runs, and says which differences are beyond noise. */
+/* compare: lines up two sets of runs, and says which differences are beyond noise.
+ *
+ * Times vary more between launches than within one (Hunold and Carpen-Amarie), so each launch gives
+ * one figure, and the test is on those. */
 #include <math.h>
 #include <string.h>
 
 #include "base/statistics.h"
+#include "base/units.h"
 #include "bench/commands/table.h"
 #include "bench/output/runs.h"
-#include "collectives/operations/operation.h"
+#include "bench/verdicts/differences.h"
+
+/* The chance that any row of two identical set-ups is called slower. It is half of the 5% that is
+ * promised, since launches are never quite normal or independent. */
+#define FALSE_ALARMS 0.025
+enum { ADVISED_LAUNCHES = 5 };
 
 static const Flag FAIL_ON_REGRESSION_FLAG = {
     .name = "fail-on-regression",
     .type = FLAG_SWITCH,
-    .help = "exit with 1 if B is slower, wrong or cut short",
+    .help = "exit with 1 if a row of B is slower, wrong or missing",
 };
 
-static const char *const COLUMNS[] = {"size", "case", "a_us", "b_us", "ratio", "verdict", NULL};
+static const char *const TIME_COLUMNS[] = {"size",  "case",     "a_us",    "b_us",
+                                           "ratio", "launches", "verdict", NULL};
+static const char *const PROBE_COLUMNS[] = {"case",  "figure",   "a",       "b",
+                                            "ratio", "launches", "verdict", NULL};
+
+/* Either series may be NULL. */
+typedef struct {
+    const Series *series[2];
+    const char *key;
+    double median[2];
+    int launches[2];
+    bool is_wrong[2];
+} Pairing;
 
 typedef struct {
-    const SavedRun *run;
-    const Value *row;
-    bool is_matched;
-} Timed;
+    Side sides[2];
+    Keys keys;
+    double threshold;
+    VECTOR(Pairing) pairings;
+    double *worse,
+        *better; /* by pairing: the chances of its difference, or NaN with one launch a side */
+    bool is_cut_short;
+} Verdicts;
 
-typedef struct {
-    Runs runs;
-    VECTOR(Timed) rows;
-    bool ranks_vary, datatypes_vary;
-} Side;
-
-/* What tells rows apart besides their case and size, because a side has several of it. */
-typedef struct {
-    bool ranks, datatype;
-} Keys;
-
-/* False if either does not give its ranks, as in a log of osu_bcast. */
-static bool ranks_differ(const Value *a, const Value *b) {
-    return fabs(value_number(a, "ranks") - value_number(b, "ranks")) > 0;
+static const Reading *first_of(const Pairing *p, int side) {
+    return p->series[side] ? p->series[side]->launches.items : NULL;
 }
 
-/* False if either does not name one, as our own results do not. */
-static bool datatypes_differ(const SavedRun *a, const SavedRun *b) {
-    const char *first = value_text(a->context, "datatype"),
-               *second = value_text(b->context, "datatype");
-    return *first && *second && strcmp(first, second) != 0;
+static const Reading *any_of(const Pairing *p) {
+    return first_of(p, p->series[0] ? 0 : 1);
 }
 
-static bool side_read(const char *path, Pool *pool, Side *side, Error *error) {
-    if (!runs_add(path, pool, &side->runs, error))
-        return false;
-    for (const SavedRun *run = side->runs.items; run < side->runs.items + side->runs.count; run++) {
-        for (const SavedRun *other = side->runs.items; other < run; other++)
-            if (strcmp(other->command, run->command) == 0 && datatypes_differ(other, run))
-                side->datatypes_vary = true;
-        for (const Value *row = run->rows->first; row; row = row->next) {
-            if ((!value_find(row, "median_us") && !value_find(row, "rank_mean_us")) ||
-                !(value_number(row, "size") >= 0))
-                continue;
-            if (!VECTOR_PUSH(&side->rows, error, (Timed){run, row, false}))
-                return false;
-            side->ranks_vary = side->ranks_vary || ranks_differ(row, side->rows.items[0].row);
-        }
-    }
-    return side->rows.count > 0 || FAIL_INPUT(error,
-                                              "%s holds no timed rows; compare takes those of "
-                                              "%s and exchange",
-                                              path, operation_names().text);
-}
-
-static Label case_of(const Timed *timed) {
-    static const char *const keys[] = {"algo", "mapper", "communicator", "method"};
-    Label name = label_format("%s", timed->run->command);
-    if (*value_text(timed->run->context, "pattern"))
-        name = label_format("%s %s", name.text, value_text(timed->run->context, "pattern"));
-    for (int i = 0; i < COUNT_OF(keys); i++) {
-        const char *word = value_text(timed->row, keys[i]);
-        if (*word && !(strcmp(word, "identity") == 0 && *value_text(timed->row, "algo")))
-            name = label_format("%s %s", name.text, word);
-    }
-    return name;
-}
-
-static Label full_case_of(const Timed *timed, Keys keys) {
-    const Value *context = timed->run->context;
-    Label name = case_of(timed);
-    if (keys.datatype && *value_text(context, "datatype"))
-        name = label_format("%s %s", name.text, value_text(context, "datatype"));
-    if (keys.ranks && value_number(timed->row, "ranks") > 0)
-        name = label_format("%s on %.0f", name.text, value_number(timed->row, "ranks"));
-    if (value_number(context, "run") > 1)
-        name = label_format("%s, run %.0f", name.text, value_number(context, "run"));
-    return name;
-}
-
-/* Which of a log's repeats this is. Our own results are the first. */
-static double repeat_of(const Timed *timed) {
-    return fmax(1, value_number(timed->run->context, "run"));
-}
-
-static bool is_same_series(const Timed *a, const Timed *b, Keys keys) {
-    return !(keys.ranks && ranks_differ(a->row, b->row)) &&
-           !(keys.datatype && datatypes_differ(a->run, b->run)) && repeat_of(a) == repeat_of(b) &&
-           strcmp(case_of(a).text, case_of(b).text) == 0;
-}
-
-static Timed *find_match(const Timed *wanted, const Side *side, Keys keys) {
-    for (Timed *t = side->rows.items; t < side->rows.items + side->rows.count; t++)
-        if (!t->is_matched && value_number(t->row, "size") == value_number(wanted->row, "size") &&
-            is_same_series(t, wanted, keys))
-            return t;
-    return NULL;
-}
-
-/* A log that was cut off between two lines has no mark of it. It shows only beside another log of
- * the same program, which goes on to the size `missing`. */
-static bool stops_before(const Timed *missing, const Side *side, Keys keys) {
-    bool has_series = false;
-    for (const Timed *t = side->rows.items; t < side->rows.items + side->rows.count; t++) {
-        if (!is_same_series(t, missing, keys))
-            continue;
-        if (value_find(t->row, "median_us") || value_find(t->run->context, "complete") ||
-            value_number(t->row, "size") >= value_number(missing->row, "size") ||
-            strcmp(value_text(t->run->context, "source"),
-                   value_text(missing->run->context, "source")) != 0)
-            return false;
-        has_series = true;
-    }
-    return has_series;
-}
-
-/* Returns whether the side was cut short. */
-static bool warn_of_side(const Side *side, const char *name, Results *results) {
-    bool is_cut_short = false;
-    for (const SavedRun *run = side->runs.items; run < side->runs.items + side->runs.count; run++) {
-        const char *where = value_text(run->context, "cut_short");
-        if (value_number(run->context, "complete") == 0) {
-            results_warn(results, "%s was cut short%s%s.", name, *where ? " " : "", where);
-            is_cut_short = true;
-        }
-        if (*value_text(run->context, "passed_over"))
-            results_warn(results, "%s: %s.", name, value_text(run->context, "passed_over"));
-        if (value_number(run->context, "run") == 2)
-            results_warn(results,
-                         "%s holds several runs of %s in one log. They are lined up in order, "
-                         "the first with the first.",
-                         name, run->command);
-    }
-    return is_cut_short;
-}
-
-static void warn_of_datatypes(const Side *a, const Side *b, Results *results) {
-    const Side *other = a->datatypes_vary ? b : a;
-    if (a->datatypes_vary != b->datatypes_vary &&
-        !value_find(other->rows.items[0].run->context, "datatype"))
-        results_warn(results,
-                     "%s holds tables of several datatypes, and the other run names none. It is "
-                     "lined up with the first.",
-                     a->datatypes_vary ? "A" : "B");
-}
-
-static void warn_of_differences(const Timed *a, const Timed *b, Results *results) {
-    static const char *const keys[] = {"source", "network", "datatype", "op"};
-    for (int i = 0; i < COUNT_OF(keys); i++) {
-        const char *first = value_text(a->run->context, keys[i]),
-                   *second = value_text(b->run->context, keys[i]);
-        if (*first && *second && strcmp(first, second) != 0)
-            results_warn(results, "The runs differ in %s: %s against %s.", keys[i], first, second);
-    }
-    const char *syncs[] = {value_text(value_find(a->run->context, "timing"), "sync"),
-                           value_text(value_find(b->run->context, "timing"), "sync")};
-    if (strcmp(*syncs[0] ? syncs[0] : "osu", *syncs[1] ? syncs[1] : "osu") != 0)
-        results_warn(results, "The runs were timed in different ways. To match another benchmark's "
-                              "log, measure with --sync osu.");
-    if (ranks_differ(a->row, b->row))
-        results_warn(results, "The runs differ in ranks: %.0f against %.0f.",
-                     value_number(a->row, "ranks"), value_number(b->row, "ranks"));
-}
-
-/* Either may be NULL. Returns whether B is worse. */
-static bool add_row(const Timed *a, const Timed *b, Keys keys, double threshold, Results *results) {
-    const Value *first = a ? a->row : NULL, *second = b ? b->row : NULL;
-    bool has_medians =
-        (!a || value_find(first, "median_us")) && (!b || value_find(second, "median_us"));
-    const char *key = has_medians ? "median_us" : "rank_mean_us";
-    double times[] = {value_number(first, key), value_number(second, key)},
-           ratio = times[0] == times[1] ? 1 : times[1] / times[0];
-    bool has_intervals =
-        has_medians && !isnan(value_number(first, "ci_low_us") + value_number(second, "ci_low_us"));
-    bool is_noise =
-        has_intervals &&
-        intervals_meet(value_number(first, "ci_low_us"), value_number(first, "ci_high_us"),
-                       value_number(second, "ci_low_us"), value_number(second, "ci_high_us"));
-    const char *verdict = !b                                   ? "only in A"
-                          : value_number(second, "valid") == 0 ? "wrong data"
-                          : !a                                 ? "only in B"
-                          : isnan(ratio)                       ? "not timed"
-                          : is_noise                           ? "same"
-                          : ratio > 1 + threshold              ? "slower"
-                          : ratio < 1 / (1 + threshold)        ? "faster"
-                                                               : "same";
-    Value *row = put_object(results->rows, NULL);
-    put_size(row, "size", (int64_t)fmin(value_number(a ? first : second, "size"), 0x1p62));
-    put_text(row, "case", full_case_of(a ? a : b, keys).text);
-    put_text(row, "figure", key);
-    put_figure(row, "a_us", times[0], isnan(times[0]) ? "that run has no such time" : NULL);
-    put_figure(row, "b_us", times[1], isnan(times[1]) ? "that run has no such time" : NULL);
-    put_figure(row, "ratio", ratio, isnan(ratio) ? "that run has no such time" : NULL);
-    put_text(row, "verdict", verdict);
-    put_bool(row, "has_intervals", has_intervals);
-    if (value_number(first, "valid") == 0)
-        results_warn(results, "A had wrong data, so its times are no fair baseline.");
-    if (a && b)
-        warn_of_differences(a, b, results);
-    if (!isnan(ratio) && !has_intervals)
-        results_note(
-            results,
-            "Some rows have no confidence interval, so their noise is unknown, and only "
-            "--threshold decides.%s",
-            has_medians ? "" : " Their times are means over ranks, which is all that a log holds.");
-    return strcmp(verdict, "slower") == 0 || strcmp(verdict, "wrong data") == 0;
-}
-
-static bool line_up(const Options *options, const Side *a, const Side *b, double threshold,
-                    Results *results, Error *error) {
-    int worse = 0, matched = 0;
-    Keys keys = {a->ranks_vary || b->ranks_vary, a->datatypes_vary || b->datatypes_vary};
+static bool line_up(Verdicts *v, Results *results, Error *error) {
+    Side *a = &v->sides[0], *b = &v->sides[1];
+    int matched = 0;
+    v->keys = (Keys){a->ranks_vary || b->ranks_vary, a->datatypes_vary || b->datatypes_vary};
     warn_of_datatypes(a, b, results);
     warn_of_side(a, "A", results);
-    bool is_cut_short = warn_of_side(b, "B", results);
-    for (const Timed *t = a->rows.items; t < a->rows.items + a->rows.count; t++) {
-        Timed *match = find_match(t, b, keys);
-        if (match)
+    v->is_cut_short = warn_of_side(b, "B", results);
+    for (const Series *s = a->series.items; s < a->series.items + a->series.count; s++) {
+        Series *match = side_find_match(b, s, v->keys);
+        if (match) {
             match->is_matched = true;
-        matched += match != NULL;
-        worse += add_row(t, match, keys, threshold, results);
-        if (!match && !is_cut_short && stops_before(t, b, keys)) {
+            matched++;
+            list_differences(s->launches.items, match->launches.items, results);
+        } else if (!v->is_cut_short && side_stops_before(b, s, v->keys)) {
             results_warn(results, "B was cut short before size %.0f, or was run with fewer sizes.",
-                         value_number(t->row, "size"));
-            is_cut_short = true;
+                         s->launches.items->size);
+            v->is_cut_short = true;
         }
+        if (!VECTOR_PUSH(&v->pairings, error, (Pairing){.series = {s, match}}))
+            return false;
     }
-    for (const Timed *t = b->rows.items; t < b->rows.items + b->rows.count; t++)
-        if (!t->is_matched)
-            worse += add_row(NULL, t, keys, threshold, results);
-    put_integer(results->context, "regressions", worse);
-    results_note(results,
-                 "ratio is B over A. A difference counts if the medians' 95%% intervals are apart, "
-                 "and it is over %g%%.",
-                 100 * threshold);
-    if (matched == 0)
-        return FAIL_INPUT(error, "%s and %s have no algorithm or mapper at the same size in common",
-                          options->operands[0], options->operands[1]);
-    return !option_is_given(options, &FAIL_ON_REGRESSION_FLAG) || (worse == 0 && !is_cut_short) ||
-           FAIL_RUN(error, "%s regressed%s", count_label(worse, "row").text,
-                    is_cut_short ? ", and B was cut short" : "");
+    for (const Series *s = b->series.items; s < b->series.items + b->series.count; s++)
+        if (!s->is_matched && !VECTOR_PUSH(&v->pairings, error, (Pairing){.series = {NULL, s}}))
+            return false;
+    return matched > 0 ||
+           FAIL_INPUT(error, "%s and %s have no algorithm or mapper at the same size in common",
+                      value_text(results->context, "a"), value_text(results->context, "b"));
+}
+
+/* `logs` has room for each side's launches. They are of times, so that more is worse. */
+static void weigh(Pairing *p, double *logs[2], double *worse, double *better) {
+    bool has_medians = true;
+    for (int side = 0; side < 2; side++)
+        has_medians =
+            has_medians && (!p->series[side] || value_find(first_of(p, side)->row, "median_us"));
+    p->key = any_of(p)->key ? any_of(p)->key : has_medians ? "median_us" : "rank_mean_us";
+    for (int side = 0; side < 2; side++) {
+        for (int64_t i = 0; p->series[side] && i < p->series[side]->launches.count; i++) {
+            const Reading *reading = first_of(p, side) + i;
+            double value = reading->scale * value_number(reading->row, p->key);
+            p->is_wrong[side] = p->is_wrong[side] || value_number(reading->row, "valid") == 0;
+            if (value >= 0)
+                logs[side][p->launches[side]++] = value;
+        }
+        p->median[side] = summarise(logs[side], p->launches[side]).median;
+        for (int i = 0; i < p->launches[side]; i++)
+            logs[side][i] = log(fmax(logs[side][i], 1e-30)) * (any_of(p)->is_rate ? -1 : 1);
+    }
+    bool can_test = p->launches[0] > 0 && p->launches[1] > 0 &&
+                    p->launches[0] + p->launches[1] > 2 && !any_of(p)->is_detail;
+    *worse = can_test ? chance_of_excess(logs[0], p->launches[0], logs[1], p->launches[1]) : NAN;
+    *better = can_test ? chance_of_excess(logs[1], p->launches[1], logs[0], p->launches[0]) : NAN;
+}
+
+static bool weigh_all(Verdicts *v, Pool *pool, Error *error) {
+    int count = (int)v->pairings.count, *order = POOL_ARRAY(pool, int, count);
+    double *logs[] = {POOL_ARRAY(pool, double, v->sides[0].runs.count),
+                      POOL_ARRAY(pool, double, v->sides[1].runs.count)};
+    v->worse = POOL_ARRAY(pool, double, count);
+    v->better = POOL_ARRAY(pool, double, count);
+    if (!pool_ready(pool, error))
+        return false;
+    for (int i = 0; i < count; i++)
+        weigh(&v->pairings.items[i], logs, &v->worse[i], &v->better[i]);
+    return correct_chances(v->worse, count, order, error) &&
+           correct_chances(v->better, count, order, error);
+}
+
+static bool has_intervals(const Pairing *p) {
+    return p->series[0] && p->series[1] && strcmp(p->key, "median_us") == 0 &&
+           !isnan(value_number(first_of(p, 0)->row, "ci_low_us") +
+                  value_number(first_of(p, 1)->row, "ci_low_us"));
+}
+
+static const char *verdict_of(const Verdicts *v, int index, double ratio) {
+    const Pairing *p = &v->pairings.items[index];
+    if (!p->series[1] || p->is_wrong[1] || !p->series[0] || isnan(ratio))
+        return !p->series[1]    ? "only in A"
+               : p->is_wrong[1] ? "wrong data"
+               : !p->series[0]  ? "only in B"
+                                : "not timed";
+    const Value *a = first_of(p, 0)->row, *b = first_of(p, 1)->row;
+    double cost = any_of(p)->is_rate ? 1 / ratio : ratio;
+    bool is_noise =
+        !isnan(v->worse[index])
+            ? (cost > 1 ? v->worse : v->better)[index] > FALSE_ALARMS
+            : has_intervals(p) &&
+                  intervals_meet(value_number(a, "ci_low_us"), value_number(a, "ci_high_us"),
+                                 value_number(b, "ci_low_us"), value_number(b, "ci_high_us"));
+    return is_noise                        ? "same"
+           : cost > 1 + v->threshold       ? "slower"
+           : cost < 1 / (1 + v->threshold) ? "faster"
+                                           : "same";
+}
+
+/* Returns whether it fails the gate. */
+static bool add_row(const Verdicts *v, int index, Results *results) {
+    const Pairing *p = &v->pairings.items[index];
+    const Reading *any = any_of(p);
+    double ratio = p->median[0] == p->median[1] ? 1 : p->median[1] / p->median[0];
+    const char *verdict = verdict_of(v, index, ratio), *absent = "that run has no such figure";
+    bool is_weak = isnan(v->worse[index]) && !isnan(ratio) && !any->is_detail;
+    Value *row = put_object(results->rows, NULL);
+    put_size(row, "size", (int64_t)fmin(any->size, 0x1p62));
+    put_text(row, "case", series_name(p->series[!p->series[0]], v->keys).text);
+    put_text(row, "figure", p->key);
+    put_figure(row, "a_us", any->is_rate ? NAN : p->median[0], isnan(p->median[0]) ? absent : NULL);
+    put_figure(row, "b_us", any->is_rate ? NAN : p->median[1], isnan(p->median[1]) ? absent : NULL);
+    put_figure(row, "ratio", ratio, isnan(ratio) ? absent : NULL);
+    put_text(row, "verdict", verdict);
+    put_bool(row, "has_intervals", has_intervals(p));
+    put_real(row, "a", p->median[0] / any->scale);
+    put_real(row, "b", p->median[1] / any->scale);
+    put_text(row, "launches", label_format("%d and %d", p->launches[0], p->launches[1]).text);
+    put_real(row, "chance", fmin(v->worse[index], v->better[index]));
+    put_bool(row, "weak", is_weak);
+    if (any->is_rate)
+        results->columns = PROBE_COLUMNS;
+    if (p->is_wrong[0])
+        results_warn(results, "A had wrong data, so its times are no fair baseline.");
+    if (is_weak)
+        results_warn(results,
+                     "With one launch a side the verdict is weak, because times vary more between "
+                     "launches than within one. Launch each side %d times, into a folder each, and "
+                     "compare the folders. The jobs do that.",
+                     ADVISED_LAUNCHES);
+    if (is_weak && !has_intervals(p))
+        results_note(results,
+                     "Some rows have no confidence interval, so their noise is unknown, and only "
+                     "--threshold decides.%s",
+                     strcmp(p->key, "rank_mean_us") == 0
+                         ? " Their times are means over ranks, which is all that a log holds."
+                         : "");
+    return !any->is_detail && (strcmp(verdict, "slower") == 0 || p->is_wrong[1] ||
+                               (isnan(p->median[1]) && !isnan(p->median[0])));
+}
+
+static bool judge(const Options *options, const Verdicts *v, Results *results, Error *error) {
+    int failing = 0;
+    bool is_pooled = false;
+    for (int i = 0; i < v->pairings.count; i++) {
+        failing += add_row(v, i, results);
+        is_pooled = is_pooled || !isnan(v->worse[i]);
+    }
+    put_integer(results->context, "regressions", failing);
+    results_note(results, "ratio is B over A. A difference counts if it is over %g%%, and %s.",
+                 100 * v->threshold,
+                 is_pooled ? "the launches show it beyond chance, allowing for the number of rows"
+                           : "the medians' 95% intervals are apart");
+    return !option_is_given(options, &FAIL_ON_REGRESSION_FLAG) ||
+           (failing == 0 && !v->is_cut_short) ||
+           FAIL_RUN(error, "%s regressed or missing%s", count_label(failing, "row").text,
+                    v->is_cut_short ? ", and B was cut short" : "");
 }
 
 static bool run_compare(Options *options, Results *results, Error *error) {
-    if (options->operand_count != 2)
-        return FAIL_INPUT(error, "compare needs two runs, as in: %s", COMPARE_COMMAND.example);
-    Side sides[2] = {0};
-    double threshold = option_real(options, &THRESHOLD_FLAG);
-    results->columns = COLUMNS;
-    results_title(results, "A: %s", options->operands[0]);
-    results_title(results, "B: %s", options->operands[1]);
-    put_text(results->context, "a", options->operands[0]);
-    put_text(results->context, "b", options->operands[1]);
-    bool ok = side_read(options->operands[0], &options->pool, &sides[0], error) &&
-              side_read(options->operands[1], &options->pool, &sides[1], error) &&
-              runs_spare(&sides[0].runs, results->path, error) &&
-              runs_spare(&sides[1].runs, results->path, error) &&
-              line_up(options, &sides[0], &sides[1], threshold, results, error);
-    for (int i = 0; i < 2; i++) {
-        free(sides[i].runs.items);
-        free(sides[i].rows.items);
+    char **words = options->operands;
+    int count = options->operand_count, split = 0;
+    while (split < count && strcmp(words[split], "vs") != 0)
+        split++;
+    int counts[] = {split < count ? split : 1, split < count ? count - split - 1 : 1};
+    if (counts[0] == 0 || counts[1] == 0 || (split == count && count != 2))
+        return FAIL_INPUT(error, "compare needs two runs or folders, or 'A... vs B...', as in: %s",
+                          COMPARE_COMMAND.example);
+    Verdicts v = {.threshold = option_real(options, &THRESHOLD_FLAG)};
+    bool ok = true;
+    results->columns = TIME_COLUMNS;
+    results->appendix = put_list(results->context, "differences");
+    for (int side = 0; ok && side < 2; side++) {
+        char **paths = side ? words + count - counts[1] : words;
+        Label name = counts[side] > 1 ? label_format("%s and %d more", paths[0], counts[side] - 1)
+                                      : label_format("%s", paths[0]);
+        results_title(results, "%c: %s", "AB"[side], name.text);
+        put_text(results->context, side ? "b" : "a", name.text);
+        ok = side_read(paths, counts[side], &options->pool, &v.sides[side], error) &&
+             runs_spare(&v.sides[side].runs, results->path, error);
     }
+    ok = ok && line_up(&v, results, error) && weigh_all(&v, &options->pool, error) &&
+         judge(options, &v, results, error);
+    side_free(&v.sides[0]);
+    side_free(&v.sides[1]);
+    free(v.pairings.items);
     return ok;
 }
 
 const Command COMPARE_COMMAND = {
     .name = "compare",
-    .usage = "A B [FLAGS]",
-    .summary = "Line up two runs, or OSU or IMB logs, and say which differences are beyond noise",
-    .example = "topocast compare before.json after.json --fail-on-regression",
+    .usage = "A B | A... vs B... [FLAGS]",
+    .summary =
+        "Line up two sets of runs, or OSU or IMB logs, and say which differences are beyond noise",
+    .example = "topocast compare before/ after/ --fail-on-regression",
     .flags = {&THRESHOLD_FLAG, &FAIL_ON_REGRESSION_FLAG, &OUTPUT_FLAGS},
     .operands = OPERANDS_SOME,
     .run = run_compare,

@@ -4,26 +4,21 @@
 
 #include "bench/cluster/launch.h"
 #include "bench/commands/collectives.h"
+#include "bench/commands/forecast.h"
 #include "bench/commands/mappings.h"
 #include "bench/commands/selection.h"
 #include "bench/measure/collective.h"
 #include "bench/measure/setup.h"
 #include "bench/networks.h"
 #include "collectives/cost.h"
+#include "mapping/mappers/mapper.h"
 
 /* Bytes per second at which a rank fills and checks its buffers, and the latencies that the ranks
  * spend in agreeing on one repetition, for each doubling of their number. */
 #define CHECK_BANDWIDTH 2e9
 #define AGREEING 10
-
-typedef struct {
-    Method method;
-    Network network;
-    Job job; /* the ranks fill the hosts in order */
-    Model model;
-    double seconds;
-    int64_t bytes;
-} DryRun;
+#define SEARCH_SECONDS 10
+enum { SEARCHED_RANKS = 64 };
 
 static bool open_stand_in(NetworkRequest request, int ranks, Network *network, Error *error) {
     if (request.source)
@@ -50,9 +45,8 @@ static bool imagine_job(const Options *options, int ranks, DryRun *run, Error *e
            job_check_connected(&run->job, error);
 }
 
-/* `ranks` is 0 unless the work fixes it. Call dry_run_close also after a failure. */
-static bool dry_run_open(const Options *options, int ranks, const char *work, DryRun *run,
-                         Results *results, Error *error) {
+bool dry_run_open(const Options *options, int ranks, const char *work, DryRun *run,
+                  Results *results, Error *error) {
     *run = (DryRun){0};
     const Network *network = &run->network;
     const Platform *platform = platform_in_use();
@@ -66,11 +60,13 @@ static bool dry_run_open(const Options *options, int ranks, const char *work, Dr
     return true;
 }
 
-/* Completes a row in which one repetition takes `once` seconds, and a rank `bytes` of buffers. */
-static void predict_row(DryRun *run, Value *row, double once, int64_t bytes) {
-    double overhead =
-        (double)bytes / CHECK_BANDWIDTH + AGREEING * log2(run->job.ranks) * run->model.latency;
-    double seconds = method_most_seconds(&run->method, once + overhead);
+double dry_run_repetition(const DryRun *run, double once, int64_t bytes) {
+    return once + (double)bytes / CHECK_BANDWIDTH +
+           AGREEING * log2(run->job.ranks) * run->model.latency;
+}
+
+void dry_run_row(DryRun *run, Value *row, double once, int64_t bytes) {
+    double seconds = method_most_seconds(&run->method, dry_run_repetition(run, once, bytes));
     put_real(row, "predicted_us", 1e6 * once);
     put_real(row, "predicted_seconds", seconds);
     put_size(row, "bytes_per_rank", bytes);
@@ -78,13 +74,17 @@ static void predict_row(DryRun *run, Value *row, double once, int64_t bytes) {
     run->bytes = max_int64(run->bytes, bytes);
 }
 
-static void dry_run_close(DryRun *run, Results *results) {
+void dry_run_close(DryRun *run, Results *results) {
     if (run->job.slots) {
         int per_host = run->job.slots[run->job.identity[0]];
+        run->seconds += run->planning;
         put_real(results->context, "predicted_seconds", run->seconds);
+        put_real(results->context, "planning_seconds", run->planning);
+        put_real(results->context, "node_hours", run->seconds * job_hosts(&run->job) / 3600);
         put_real(results->context, "bytes_per_host", (double)run->bytes * per_host);
         results_note(results,
-                     "The run would take about %s, and %.4g MiB of buffers on a host, at %s and "
+                     "The run would take about %s, planning included, and %.4g MiB of buffers on a "
+                     "host, at %s and "
                      "%.4g us a message.",
                      duration_label(run->seconds).text, (double)run->bytes * per_host / (1 << 20),
                      rate_label(8 * run->model.bandwidth).text, 1e6 * run->model.latency);
@@ -93,27 +93,40 @@ static void dry_run_close(DryRun *run, Results *results) {
     network_free(&run->network);
 }
 
-/* What has no schedule of its own is taken to be as fast as the first in the table. */
-static bool predict_algorithm(DryRun *run, const Selected *selected, const Collective *collective,
-                              Results *results, Error *error) {
-    const Algorithm *algorithm = &selected->algorithm;
-    Schedule schedule;
-    double once;
-    bool ok = algorithm_schedule(algorithm->kind == ALGORITHM_SCHEDULE
-                                     ? algorithm
-                                     : collective->operation->algorithms,
-                                 collective, ALL_RANKS, &schedule, error) &&
-              cost_predict(&schedule, collective, &once, error) &&
-              selected_fits(selected, collective_size(collective),
-                            method_least_seconds(&run->method, once), run->method.budget, error);
-    schedule_free(&schedule);
-    if (!ok)
+static bool predict_algorithm(DryRun *run, const Selected *selected, const Forecast *forecast,
+                              const Collective *collective, Results *results, Error *error) {
+    double once, planning;
+    if (!forecast_at(forecast, collective, &once, &planning, error) ||
+        !selected_fits(selected, collective_size(collective),
+                       method_least_seconds(&run->method, once), run->method.budget, error))
         return selected_excuse(selected, results, error);
     Value *row = put_object(results->rows, NULL);
     put_size(row, "size", collective_size(collective));
-    put_text(row, "algo", algorithm->name);
-    predict_row(run, row, once, collective_bytes(collective));
+    put_text(row, "algo", selected->algorithm.name);
+    dry_run_row(run, row, once, collective_bytes(collective));
+    run->planning += selected->algorithm.kind == ALGORITHM_LIBRARY ? 0 : planning;
     return true;
+}
+
+/* What has no schedule of its own is taken to be as fast as the first that libraries have. */
+static bool predict_sizes(DryRun *run, const Selection *selection, Collective *collective,
+                          Results *results, Error *error) {
+    const Algorithm *usual = collective->operation->algorithms;
+    while (!usual->in_libraries)
+        usual++;
+    Forecast forecasts[SELECTION_LIMIT + 1] = {{.algorithm = usual}};
+    int count = 1, place[SELECTION_LIMIT] = {0};
+    for (int i = 0; i < selection->count; i++)
+        if (selection->items[i].algorithm.kind == ALGORITHM_SCHEDULE)
+            forecasts[place[i] = count++].algorithm = &selection->items[i].algorithm;
+    bool ok = forecasts_make(forecasts, count, collective, &run->method.sizes, error);
+    for (int s = 0; ok && s < run->method.sizes.count; s++) {
+        ok = set_size(collective, run->method.sizes.size[s], error);
+        for (int i = 0; ok && i < selection->count; i++)
+            ok = predict_algorithm(run, &selection->items[i], &forecasts[place[i]], collective,
+                                   results, error);
+    }
+    return ok;
 }
 
 bool dry_run_collective(Options *options, Results *results, Error *error) {
@@ -130,11 +143,10 @@ bool dry_run_collective(Options *options, Results *results, Error *error) {
     for (int i = 0; ok && i < selection.count; i++)
         ok = !selection.items[i].is_file ||
              selected_read(&selection.items[i], &collective, &options->pool, error);
-    for (int s = 0; ok && s < run.method.sizes.count; s++) {
-        ok = set_size(&collective, run.method.sizes.size[s], error);
-        for (int i = 0; ok && i < selection.count; i++)
-            ok = predict_algorithm(&run, &selection.items[i], &collective, results, error);
-    }
+    WordList mappers = option_words(options, &MAPPER_FLAG);
+    for (int i = 0; ok && i < mappers.count; i++)
+        ok = mapper_check(mappers.word[i], error);
+    ok = ok && predict_sizes(&run, &selection, &collective, results, error);
     dry_run_close(&run, results);
     return ok;
 }
@@ -151,13 +163,16 @@ static bool predict_mapper(DryRun *run, const char *mapper, const MappingProblem
         heaviest = fmax(heaviest, weight[arc->from] += arc->weight);
         heaviest = fmax(heaviest, weight[arc->to] += arc->weight);
     }
-    bool ok = mapping_solve(mapper, problem, &routed, error);
+    /* A search is only counted, and its placement taken to be no worse than the launcher's. */
+    bool searches = mapper_optimises(mapper) && problem->job->ranks > SEARCHED_RANKS;
+    run->planning += searches ? SEARCH_SECONDS * problem->effort : 0;
+    bool ok = mapping_solve(searches ? "identity" : mapper, problem, &routed, error);
     for (int s = 0; ok && s < run->method.sizes.count; s++) {
         double size = (double)run->method.sizes.size[s];
         Value *row = put_object(results->rows, NULL);
         put_size(row, "size", (int64_t)size);
         put_text(row, "mapper", mapper);
-        predict_row(run, row,
+        dry_run_row(run, row,
                     run->model.latency + size * routed.mapping.congestion / run->model.bandwidth,
                     (int64_t)fmin(size * heaviest, 0x1p62));
     }

@@ -5,11 +5,13 @@
 #include "bench/cluster/child.h"
 #include "bench/cluster/emulated_mpi.h"
 #include "bench/cluster/emulator.h"
+#include "bench/commands/background.h"
 #include "bench/commands/nested.h"
 #include "bench/commands/table.h"
 #include "bench/networks.h"
 #include "mapping/load.h"
 #include "mapping/placement_file.h"
+#include "topo/failure.h"
 
 #define DEFAULT_RATE 100e6
 
@@ -19,6 +21,59 @@ static const Flag PLACEMENT_FLAG = {
     .type = FLAG_TEXT,
     .help = "start each rank on its host in this placement or machinefile",
 };
+
+static const Flag SLOW_FLAG = {
+    .name = "slow",
+    .argument = "LIST",
+    .type = FLAG_TEXT,
+    .help = "slow these links A:B, and these hosts' links; the command is not told",
+};
+
+static const Flag SLOW_TO_FLAG = {
+    .name = "slow-to",
+    .argument = "PERCENT",
+    .type = FLAG_PERCENT,
+    .fallback = "50%",
+    .help = "of their rate (default 50%)",
+};
+
+static const Flag SLOW_SIDE_FLAG = {
+    .name = "slow-side",
+    .argument = "both|sending|receiving",
+    .type = FLAG_CHOICE,
+    .fallback = "both",
+    .help = "slow only what those hosts send, or receive",
+};
+
+enum { SIDE_BOTH, SIDE_SENDING, SIDE_RECEIVING };
+
+static bool read_health(const Options *options, const Network *network, Pool *pool,
+                        const double **health, Error *error) {
+    if (!option_is_given(options, &SLOW_FLAG))
+        return !(option_is_given(options, &SLOW_TO_FLAG) ||
+                 option_is_given(options, &SLOW_SIDE_FLAG)) ||
+               flag_demand(&SLOW_FLAG, "leaf0:spine1", error);
+    double *shares = POOL_ARRAY(pool, double, network_directions(network)),
+           share = option_real(options, &SLOW_TO_FLAG);
+    int side = option_int(options, &SLOW_SIDE_FLAG);
+    Failure parts = {0};
+    bool ok =
+        pool_ready(pool, error) &&
+        ((share >= 0.001 && share <= 1) || FAIL_INPUT(error, "--slow-to is from 0.1%% to 100%%")) &&
+        failure_create(network, &parts, error) &&
+        (failure_read(option_text(options, &SLOW_FLAG), network, &parts, error) ||
+         FAIL_IN(error, "--slow"));
+    for (int d = 0; ok && d < network_directions(network); d++)
+        shares[d] =
+            parts.link[d / 2] ||
+                    (side != SIDE_RECEIVING && parts.node[direction_tail(&network->graph, d)]) ||
+                    (side != SIDE_SENDING && parts.node[direction_head(&network->graph, d)])
+                ? share
+                : 1;
+    failure_free(&parts);
+    *health = shares;
+    return ok;
+}
 
 /* The ranks start where the file says, as they would under a launcher that was given it. */
 static bool move_ranks(const char *path, Job *job, Error *error) {
@@ -72,22 +127,27 @@ static bool run_emulate(Options *options, Results *results, Error *error) {
     Network network = {0};
     Job job = {0};
     Pool pool = {0};
+    Adversity adversity = {0};
     int status;
     bool ok = (is_foreign ||
                nested_check(&EMULATE_COMMAND, &PLATFORMS[PLATFORM_EMULATED], words, error)) &&
               nested_open(options, DEFAULT_RATE, &network, &job, error) &&
+              read_health(options, &network, &pool, &adversity.health, error) &&
+              background_load(options, &network, &adversity.flows, error) &&
               move_ranks(option_text(options, &PLACEMENT_FLAG), &job, error);
     double *bytes = POOL_ARRAY(&pool, double, network_directions(&network));
     ok = ok && pool_ready(&pool, error) &&
-         emulator_run(&job, words, is_foreign, bytes, &status, error);
+         emulator_run(&job, &adversity, words, is_foreign, bytes, &status, error);
     if (ok && status != 0 && strcmp(*words, PROFILE_COMMAND.name) == 0)
         exit(status); /* the program's own */
-    ok = ok && (status <= 2 ||
+    ok = ok &&
+         (status <= 2 ||
           FAIL_RUN(error, "a rank crashed or failed, or the launcher is another MPI's (status %d)",
                    status)) &&
          nested_outcome(status, error);
     if (ok)
         add_row(options, &job, bytes, results);
+    free(adversity.flows.items);
     pool_free(&pool);
     job_free(&job);
     network_free(&network);
@@ -100,7 +160,8 @@ const Command EMULATE_COMMAND = {
     .summary = "Run a measuring command or any MPI program on an emulated cluster of shaped links",
     .example = "topocast emulate --network ring:16 -- exchange --pattern torus:4x4 --sizes 1M",
     .flags = {&NETWORK_FLAG, &RATE_FLAG, &RANKS_FLAG, &RANKS_PER_HOST_FLAG, &PLACEMENT_FLAG,
-              &NETWORK_FLAGS, &LINKS_FLAG, &OUTPUT_FLAGS},
+              &NETWORK_FLAGS, &SEED_FLAG, &SLOW_FLAG, &SLOW_TO_FLAG, &SLOW_SIDE_FLAG,
+              &BACKGROUND_FLAGS, &LINKS_FLAG, &OUTPUT_FLAGS},
     .operands = OPERANDS_COMMAND,
     .run = run_emulate,
 };

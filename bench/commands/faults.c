@@ -266,10 +266,16 @@ static bool run_faults(Options *options, Results *results, Error *error) {
     Study study = {0};
     int root;
     bool ok = open_network(read_network_request(options), source, &network, error) &&
+              (network.group_size == 0 ||
+               FAIL_INPUT(error, "--routing: failures leave a dragonfly no minimal routes")) &&
               read_root_host(options, &network, &root, error) &&
               levels_create(&network, root, &study.levels, error) &&
               read_scenarios(options, &network, root, &study.scenarios, error);
     if (ok) {
+        put_text(results->context, "routing", network_routing_name(&network));
+        if (network.multipath == MULTIPATH_HASHED)
+            results_note(results,
+                         "Under hashed routes, congestion here is of the links' mean loads.");
         results_title(results, "Repair of the trees of %s from host %s, computed: %s",
                       network.name.text, network_node_name(&network, root).text,
                       study.scenarios.title.text);
@@ -295,7 +301,8 @@ const Command FAULTS_COMMAND = {
         "Fail hosts, switches or links, follow the repair of broadcast trees, and rank the damage",
     .example = "topocast faults mesh:5x5 --root 12 --each link",
     .flags = {&FAILURES_FLAG, &SAMPLING_FLAGS, &SEED_FLAG, &ROOT_HOST_FLAG, &TREE_FLAG,
-              &LIST_SCENARIOS_FLAG, &TOP_FLAG, &NETWORK_FLAG, &DECLARING_FLAGS, &OUTPUT_FLAGS},
+              &LIST_SCENARIOS_FLAG, &TOP_FLAG, &NETWORK_FLAG, &DECLARING_FLAGS, &ROUTING_FLAG,
+              &OUTPUT_FLAGS},
     .operands = OPERANDS_SOME,
     .run = run_faults,
     .more_help = help_trees,

@@ -10,3 +10,6 @@
  * They live in the results' pool. */
 bool hot_collectives_measure(const Options *options, const char *profile, Results *results,
                              Runs *runs, Error *error);
+
+bool hot_collectives_predict(const Options *options, const char *profile, Results *results,
+                             Error *error);

@@ -9,9 +9,12 @@
 #include "base/text.h"
 #include "bench/build.h"
 #include "bench/cluster/child.h"
+#include "bench/commands/directives.h"
+#include "bench/commands/job_check.h"
 #include "bench/commands/table.h"
 #include "bench/embedded.h"
 #include "collectives/operations/operation.h"
+#include "topo/formats/hostfile.h"
 
 /* In a script of jobs/, the lines that find and read the other two files lie between these. */
 #define PREAMBLE_START "\n# Slurm runs a copy"
@@ -31,6 +34,7 @@ static const Script JOBS[] = {
     {"probe", "measures the network, and saves it", "probe"},
     {"acceptance", "fails if a host is slow, and lists those", "probe"},
     {"profile", "profiles the program after --, and saves the advice", "profile"},
+    {"congest", "times canaries beside congestors; it slows other users", "congest"},
     {"sweep", "compares the broadcasts on ever fewer nodes, as a job array", "bcast"},
 };
 
@@ -69,6 +73,22 @@ static const Flag PARTITION_FLAG = {
     .type = FLAG_TEXT,
     .help = "Slurm's partition",
 };
+static const Flag LAUNCHES_FLAG = {
+    .name = "launches",
+    .argument = "N",
+    .type = FLAG_INTEGER,
+    .fallback = "5",
+    .least = 1,
+    .most = 1000,
+    .help = "of a collective's or a mapping's job, for compare to pool (default 5)",
+};
+
+static const Flag NO_CHECK_FLAG = {
+    .name = "no-check",
+    .type = FLAG_SWITCH,
+    .help = "check only the flags' spelling, as for files that do not exist yet",
+};
+
 static const Flag SITE_FLAG = {
     .name = "site",
     .argument = "FILE",
@@ -110,34 +130,68 @@ static bool check_flags(const Options *options, Script script, Error *error) {
     return ok;
 }
 
-/* sbatch has quoting rules of its own, so a value is held to what Slurm's names are made of. Of two
- * lines with one option, the later wins. */
-static bool add_directive(const char *option, const char *value, CharVector *script, Error *error) {
-    if (!value)
-        return true;
-    if (value[strspn(value,
-                     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.,:@+")])
-        return FAIL_INPUT(error, "--%s: Slurm takes only letters, digits and _-.,:@+ here", option);
-    return chars_print(script, error, "#SBATCH --%s=%s\n", option, value);
+/* A list of nodes gives their number, unless the user does. */
+static bool gather_directives(const Options *options, const char *text, Directives *directives,
+                              Error *error) {
+    const char *time = option_text(options, &TIME_LIMIT_FLAG), *list;
+    double seconds = 0;
+    Names nodes = {0};
+    bool ok =
+        directives_read(text, strstr(text, PREAMBLE_START), options, directives, error) &&
+        (!time || parse_job_time(time, &seconds, error) || FAIL_IN(error, "--time")) &&
+        (!(list = directives_find(directives, "nodelist")) || hostfile_load(list, &nodes, error) ||
+         FAIL_IN(error, "--nodelist")) &&
+        directives_set(directives, "nodes",
+                       nodes.count > 0 ? label_format("%d", nodes.count).text : NULL, error) &&
+        directives_set(directives, "nodes", option_text(options, &NODE_COUNT_FLAG), error) &&
+        directives_set(directives, "ntasks-per-node", option_text(options, &TASKS_PER_NODE_FLAG),
+                       error) &&
+        directives_set(directives, "time",
+                       time && time[strspn(time, "0123456789:-")]
+                           ? label_format("%.0f", ceil(seconds / 60)).text
+                           : time,
+                       error) &&
+        directives_set(directives, "account", option_text(options, &ACCOUNT_FLAG), error) &&
+        directives_set(directives, "partition", option_text(options, &PARTITION_FLAG), error);
+    names_free(&nodes);
+    return ok;
 }
 
-static bool add_directives(const Options *options, CharVector *script, Error *error) {
-    const char *time = option_text(options, &TIME_LIMIT_FLAG);
-
-    double seconds;
-    Label minutes;
-    if (time && time[strspn(time, "0123456789:-")]) {
-        if (!parse_duration(time, &seconds, error))
-            return FAIL_IN(error, "--%s", TIME_LIMIT_FLAG.name);
-        minutes = label_format("%.0f", ceil(seconds / 60));
-        time = minutes.text;
-    }
-    return add_directive("nodes", option_text(options, &NODE_COUNT_FLAG), script, error) &&
-           add_directive("ntasks-per-node", option_text(options, &TASKS_PER_NODE_FLAG), script,
-                         error) &&
-           add_directive("time", time, script, error) &&
-           add_directive("account", option_text(options, &ACCOUNT_FLAG), script, error) &&
-           add_directive("partition", option_text(options, &PARTITION_FLAG), script, error);
+/* A time limit that the user did not give grows to twice the expected time. */
+static bool check_job(const Options *options, Script script, const char *text,
+                      Directives *directives, Error *error) {
+    Command command;
+    JobRequest request = {&command, text, options->operands + 1, 0, 0};
+    int launches = strstr(text, "\nrepeat ") ? option_int(options, &LAUNCHES_FLAG) : 1;
+    double seconds, limit;
+    const char *nodes = directives_find(directives, "nodes"),
+               *per_host = directives_find(directives, "ntasks-per-node"),
+               *time = directives_find(directives, "time");
+    if (!command_find(script.runs, &command, error) ||
+        !parse_int(nodes ? nodes : "", 1, 1 << 20, &request.nodes, error) ||
+        !parse_int(per_host ? per_host : "", 1, 1 << 16, &request.per_host, error) ||
+        !parse_job_time(time ? time : "", &limit, error))
+        return false;
+    if ((int64_t)request.nodes * request.per_host > VERTEX_LIMIT)
+        return FAIL_LIMIT(error, "a job has at most %d ranks", VERTEX_LIMIT);
+    if (!job_check(&request, &seconds, error))
+        return false;
+    if (isnan(seconds))
+        return true;
+    seconds *= launches;
+    if (option_is_given(options, &TIME_LIMIT_FLAG) && limit > 0 && seconds > limit)
+        return FAIL_INPUT(error,
+                          "--time: the job would take about %s (%.0f s); allow more, or give fewer "
+                          "sizes, algorithms or --launches",
+                          duration_label(seconds).text, seconds);
+    fprintf(stderr,
+            "topocast: the job should take about %s (%.0f s) in %s, planning included, and %.3g "
+            "node-hours\n",
+            duration_label(seconds).text, seconds, count_label(launches, "launch").text,
+            seconds * request.nodes / 3600);
+    return option_is_given(options, &TIME_LIMIT_FLAG) || 2 * seconds <= limit ||
+           directives_set(directives, "time", label_format("%.0f", ceil(2 * seconds / 60)).text,
+                          error);
 }
 
 static bool add_settings(const Options *options, char **words, CharVector *script, Error *error) {
@@ -153,19 +207,28 @@ static bool add_settings(const Options *options, char **words, CharVector *scrip
            (!option_is_given(options, &ACCOUNT_FLAG) || chars_print(script, error, "ACCOUNT=\n")) &&
            (!option_is_given(options, &PARTITION_FLAG) ||
             chars_print(script, error, "PARTITION=\n")) &&
+           (!option_is_given(options, &LAUNCHES_FLAG) ||
+            chars_print(script, error, "LAUNCHES=%d\n", option_int(options, &LAUNCHES_FLAG))) &&
            chars_print(script, error, "[ -n \"${TOPOCAST:-}\" ] || TOPOCAST=") &&
            quote_word(build_find_program(self) ? self : "topocast", script, error) &&
            chars_print(script, error, "\n[ -z \"${SLURM_JOB_ID:-}\" ] || set --") &&
            quote_words(words, script, error) && chars_print(script, error, " \"$@\"\n\n");
 }
 
-static bool compose(const Options *options, const char *name, CharVector *script, Error *error) {
-    const char *text = embedded_text(label_format("jobs/%s.sbatch", name).text);
-    char **words = options->operands + (strcmp(name, ANY_COLLECTIVE) != 0);
-    return chars_append(script, text, strstr(text, PREAMBLE_START) - text, error) &&
-           add_directives(options, script, error) && add_settings(options, words, script, error) &&
-           chars_print(script, error, "%s\n%s", embedded_text("jobs/common.sh"),
-                       strstr(text, PREAMBLE_END) + strlen(PREAMBLE_END));
+static bool compose(const Options *options, Script source, CharVector *script, Error *error) {
+    const char *text = embedded_text(label_format("jobs/%s.sbatch", source.name).text);
+    char **words = options->operands + (strcmp(source.name, ANY_COLLECTIVE) != 0);
+    Directives directives = {0};
+    bool ok = gather_directives(options, text, &directives, error) &&
+              (option_is_given(options, &NO_CHECK_FLAG) ||
+               check_job(options, source, text, &directives, error)) &&
+              chars_append(script, text, strstr(text, "#SBATCH") - text, error) &&
+              directives_write(&directives, script, error) &&
+              add_settings(options, words, script, error) &&
+              chars_print(script, error, "%s\n%s", embedded_text("jobs/common.sh"),
+                          strstr(text, PREAMBLE_END) + strlen(PREAMBLE_END));
+    directives_free(&directives);
+    return ok;
 }
 
 /* Outside a job the script submits itself. */
@@ -191,7 +254,7 @@ static bool run_job(Options *options, Results *results, Error *error) {
     CharVector script = {0};
     Script source;
     bool ok = find_script(options, &source, error) && check_flags(options, source, error) &&
-              compose(options, source.name, &script, error) &&
+              compose(options, source, &script, error) &&
               (option_is_given(options, &SUBMIT_FLAG) ? submit : saving_text)(results->path,
                                                                               script.items, error);
     free(script.items);
@@ -213,7 +276,8 @@ const Command JOB_COMMAND = {
     .summary = "Write or submit a Slurm job",
     .example = "topocast job bcast --nodes 8 --partition short --submit -- --sizes 8:16M",
     .flags = {&NODE_COUNT_FLAG, &TASKS_PER_NODE_FLAG, &TIME_LIMIT_FLAG, &ACCOUNT_FLAG,
-              &PARTITION_FLAG, &SITE_FLAG, &SUBMIT_FLAG, &OUTPUT_FLAG, &HELP_FLAG},
+              &PARTITION_FLAG, &SBATCH_FLAGS, &LAUNCHES_FLAG, &NO_CHECK_FLAG, &SITE_FLAG,
+              &SUBMIT_FLAG, &OUTPUT_FLAG, &HELP_FLAG},
     .operands = OPERANDS_SOME,
     .run = run_job,
     .more_help = help_jobs,

@@ -14,6 +14,7 @@ typedef struct {
     int conflict_paths;
     uint64_t seed;
     ExportFormat format;
+    bool counts_routes;
 } ListingRequest;
 
 typedef bool Listing(const ListingRequest *request, const Network *network, Results *results,

@@ -9,10 +9,10 @@ static const char *const VARIABLES[][2] = {
     {"TOPOCAST_SYSFS", "a recorded copy of /sys, to read counters and memory limits from"},
     {"TOPOCAST_RECORD", "for libtopocast-preload.so: the file to record the traffic in"},
     {"TOPOCAST_NETWORK", "for libtopocast-preload.so: the network to reorder ranks for"},
-    {"TOPOCAST_TUNING", "for libtopocast-preload.so: the tuning file that MPI_Bcast follows"},
+    {"TOPOCAST_TUNING", "for libtopocast-preload.so: the tuning file that collectives follow"},
     {"TOPOCAST_ALWAYS_PLAN",
      "for libtopocast-preload.so: follow that file whatever its plans cost"},
-    {"TOPOCAST_VERBOSE", "for libtopocast-preload.so: say how many broadcasts followed it"},
+    {"TOPOCAST_VERBOSE", "for libtopocast-preload.so: say how many calls followed it"},
 };
 
 /* One line of text. A plain hyphen would be set as a dash, which cannot be pasted. */
@@ -31,7 +31,8 @@ static void write_entry(FILE *stream, const char *term, const char *meaning) {
 
 void manual_write(FILE *stream) {
     fputs(".TH TOPOCAST 1 \"\" \"topocast " TOPOCAST_VERSION "\"\n.SH NAME\n"
-          "topocast \\- measure MPI broadcasts and mappings, with their congestion and its bounds\n"
+          "topocast \\- measure MPI collectives, placements and programs, with their congestion "
+          "and its bounds\n"
           ".SH SYNOPSIS\n.B topocast\nCOMMAND [FLAGS]\n.SH DESCRIPTION\n"
           "Measuring commands run under mpiexec, srun, emulate or simulate.\n"
           "Sizes are bytes, with K, M and G as powers of 1024.\n"
@@ -45,7 +46,8 @@ void manual_write(FILE *stream) {
         write_line(stream, label_format("%s.", each.summary).text);
         const Flag *flag;
         for (int f = 0; (flag = flag_at(each.flags, f)); f++)
-            write_entry(stream, flag_label(flag).text, flag->help);
+            if (flag->help)
+                write_entry(stream, flag_label(flag).text, flag->help);
         fputs(".PP\n", stream);
         write_line(stream, label_format("Example: %s", each.example).text);
     }

@@ -2,6 +2,7 @@
 
 #include "base/saving.h"
 #include "bench/cluster/slurm.h"
+#include "bench/commands/background.h"
 #include "bench/commands/explain.h"
 #include "bench/commands/free_hosts.h"
 #include "bench/commands/scoring.h"
@@ -9,9 +10,9 @@
 #include "bench/networks.h"
 #include "mapping/placement_file.h"
 
-static const char *const COLUMNS[] = {"mapper",   "chosen",     "routed",   "bound",
-                                      "gap",      "optimality", "bisection_bound",
-                                      "dilation", "hop_bytes",  NULL};
+static const char *const COLUMNS[] = {"mapper",          "chosen",   "routed",    "routed_low",
+                                      "routed_high",     "bound",    "gap",       "optimality",
+                                      "bisection_bound", "dilation", "hop_bytes", NULL};
 
 static const Flag MAP_MAPPER_FLAG = {
     .name = "mapper",
@@ -19,13 +20,6 @@ static const Flag MAP_MAPPER_FLAG = {
     .type = FLAG_WORDS,
     .fallback = "best",
     .help = "mappers (see 'topocast map --help'), or placement files",
-};
-static const Flag ROUTING_FLAG = {
-    .name = "routing",
-    .argument = "fixed|free",
-    .type = FLAG_CHOICE,
-    .fallback = "fixed",
-    .help = "the network's own routes, or any path that the mapper picks",
 };
 static const Flag EXPLAIN_FLAG = {
     .name = "explain",
@@ -141,14 +135,15 @@ static bool map_job(Options *options, MappingProblem problem, Results *results, 
               saving_check(save_path, error) && bounds_compute(pattern, job, &bounds, error);
     problem.bounds = &bounds;
     results->columns = COLUMNS;
-    const char *routing = problem.routing == ROUTING_FIXED ? "fixed" : "free";
+    const char *routing =
+        problem.routing == ROUTING_FIXED ? network_routing_name(job->network) : "free";
+    put_text(results->context, "routing", routing);
     describe_job(
         results,
         label_format("Mapping of %s, computed with %s routing", pattern->name.text, routing).text,
         job);
     note_pattern(results, pattern);
     put_text(results->context, "pattern", pattern->name.text);
-    put_text(results->context, "routing", routing);
     put_integer(results->context, "seed", (int64_t)problem.seed);
     put_real(results->context, "effort", problem.effort);
 
@@ -175,11 +170,15 @@ static bool run_map(Options *options, Results *results, Error *error) {
     MappingProblem problem = read_mapping_problem(options);
     problem.pattern = &pattern;
     problem.job = &job;
-    problem.routing = (Routing)option_int(options, &ROUTING_FLAG);
+    if (request.routes == ROUTES_KINDS) {
+        problem.routing = ROUTING_FREE;
+        request.routes = ROUTES_FIXED;
+    }
     bool ok = option_require(options, &PATTERN_FLAG, "torus:4x4", error) &&
               option_require(options, &NETWORK_FLAG, "ring:16", error) &&
               free_hosts_open(options, &request, &free_hosts, error) &&
               open_network(request, request.source, &network, error) &&
+              background_load(options, &network, NULL, error) &&
               open_pattern(option_text(options, &PATTERN_FLAG), &pattern, error) &&
               (request.ranks == 0 || request.ranks == pattern.ranks ||
                FAIL_INPUT(error, "--ranks: the pattern %s has %d ranks, not %d", pattern.name.text,
@@ -206,7 +205,7 @@ const Command MAP_COMMAND = {
     .summary = "Place a pattern on a network, and bound its congestion",
     .example = "topocast map --pattern torus:4x4 --network ring:16 --mapper identity,random",
     .flags = {&PATTERN_FLAG, &NETWORK_FLAG, &MAP_MAPPER_FLAG, &RANKS_FLAG, &RANKS_PER_HOST_FLAG,
-              &FREE_FLAG, &NETWORK_FLAGS, &INSIDE_FLAG, &ROUTING_FLAG, &SEED_FLAG, &EFFORT_FLAG,
+              &FREE_FLAG, &NETWORK_FLAGS, &INSIDE_FLAG, &BACKGROUND_FLAGS, &SEED_FLAG, &EFFORT_FLAG,
               &EXPLAIN_FLAG, &SAVE_PLACEMENT_FLAG, &PLACEMENT_FORMAT_FLAG, &LINKS_FLAG, &SVG_FLAG,
               &SCORE_FLAG, &OUTPUT_FLAGS},
     .run = run_map,

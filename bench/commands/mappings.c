@@ -6,13 +6,13 @@
 
 #include "base/text.h"
 #include "bench/cli/command.h"
+#include "bench/commands/profiles.h"
 #include "bench/networks.h"
 #include "collectives/cost.h"
 #include "collectives/operations/operation.h"
 #include "mapping/mappers/mapper.h"
 #include "mapping/traffic.h"
 #include "topo/loading.h"
-#include "bench/commands/profiles.h"
 
 #define BROADCAST_PREFIX "bcast:"
 
@@ -112,8 +112,7 @@ bool mapping_open_drawing(Results *results, const MappingProblem *problem, Drawi
     if (!bounds->cut_is_best)
         return drawing_open_for(results, problem->job, drawing, error);
     results_note(results, "The cut that proves the bound: %s.", bounds->cut.text);
-    DrawnCut cut = {bounds->side, bounds->is_many_way,
-                    bounds->cut};
+    DrawnCut cut = {bounds->side, bounds->is_many_way, bounds->cut};
     return drawing_open_cut(results, problem->job->network, &cut, drawing, error);
 }
 
@@ -131,7 +130,7 @@ void put_mapping(Value *row, const RoutedMapping *routed, const MappingProblem *
     const Bounds *bounds = problem->bounds;
     const Mapping *mapping = &routed->mapping;
     put_text(row, "chosen", strcmp(mapping->mapper, routed->mapper) != 0 ? mapping->mapper : NULL);
-    put_routed(row, network, routed->loads.traffic, 1);
+    put_routed(row, network, routed->loads.traffic, 1, &routed->hashed);
     put_real(row, "bound", bounds->best);
     put_text(row, "bound_by", bounds->best_name);
     put_text(row, "cut", bounds->cut_is_best ? bounds->cut.text : NULL);

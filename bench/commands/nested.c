@@ -50,6 +50,8 @@ bool nested_open(const Options *options, double rate, Network *network, Job *job
         !open_network(read_network_request(options), option_text(options, &NETWORK_FLAG), network,
                       error))
         return false;
+    if (!network_draw_routes(network, error))
+        return false;
     if (option_is_given(options, &RATE_FLAG))
         rate = option_real(options, &RATE_FLAG);
     if (rate > 0)

@@ -1,6 +1,7 @@
 /* plan: the computed figures of collectives, with no MPI. */
 #include <math.h>
 
+#include "bench/commands/background.h"
 #include "bench/commands/collectives.h"
 #include "bench/commands/scoring.h"
 #include "bench/commands/selection.h"
@@ -9,8 +10,9 @@
 #include "collectives/choice.h"
 #include "collectives/cost.h"
 
-static const char *const COLUMNS[] = {"algo",  "rounds",    "rounds_bound", "contention", "routed",
-                                      "bound", "crossings", "predicted_us", "limit_us",   NULL};
+static const char *const COLUMNS[] = {"algo",      "rounds",       "rounds_bound", "contention",
+                                      "routed",    "routed_low",   "routed_high",  "bound",
+                                      "crossings", "predicted_us", "limit_us",     NULL};
 
 static const Flag SIZE_FLAG = {
     .name = "size",
@@ -109,7 +111,11 @@ static bool plan_all(const Options *options, Planning *planning, Selection *sele
     if (folder)
         return (!option_is_given(options, &ALGO_FLAG) ||
                 FAIL_INPUT(error, "--score takes the place of --algo")) &&
-               score_folder(folder, COLUMNS + 1, score_schedule, planning, results, error);
+               score_folder(folder,
+                            (const char *[]){"rounds", "rounds_bound", "contention", "routed",
+                                             "bound", "crossings", "predicted_us", "limit_us",
+                                             NULL},
+                            score_schedule, planning, results, error);
     const Cut *halving = &planning->bounds.cuts.halving;
     bool ok =
         drawing_open(results, planning->job->network,
@@ -160,6 +166,7 @@ static bool run_plan(Options *options, Results *results, Error *error) {
     bool ok = option_require(options, &NETWORK_FLAG, "ring:16", error) &&
               open_network(read_network_request(options), option_text(options, &NETWORK_FLAG),
                            &network, error) &&
+              background_load(options, &network, NULL, error) &&
               open_job(read_network_request(options), &network, 0, false, &job, error) &&
               plan_job(options, &job, results, error);
     job_free(&job);
@@ -177,9 +184,9 @@ const Command PLAN_COMMAND = {
     .summary = "Check and route collectives without running them",
     .example = "topocast plan --algo binomial,divide --network mesh:4x4 --root 5 --schedule",
     .flags = {&ALGO_FLAG, &NETWORK_FLAG, &SIZE_FLAG, &ROOT_FLAG, &RANKS_FLAG, &RANKS_PER_HOST_FLAG,
-              &NETWORK_FLAGS, &INSIDE_FLAG, &OPERATION_FLAG, &ELEMENT_FLAGS, &ALGORITHM_FLAGS,
-              &SEED_FLAG, &MODEL_FLAGS, &SCHEDULE_FLAG, &LINKS_FLAG, &SVG_FLAG, &SCORE_FLAG,
-              &OUTPUT_FLAGS},
+              &NETWORK_FLAGS, &INSIDE_FLAG, &BACKGROUND_FLAGS, &OPERATION_FLAG, &ELEMENT_FLAGS,
+              &ALGORITHM_FLAGS, &SEED_FLAG, &MODEL_FLAGS, &SCHEDULE_FLAG, &LINKS_FLAG, &SVG_FLAG,
+              &SCORE_FLAG, &OUTPUT_FLAGS},
     .run = run_plan,
     .more_help = help_broadcasts,
 };

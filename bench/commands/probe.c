@@ -4,18 +4,18 @@
 
 #include "base/saving.h"
 #include "bench/commands/collectives.h"
+#include "bench/commands/dry_run.h"
 #include "bench/commands/table.h"
 #include "bench/measure/context.h"
 #include "bench/measure/setup.h"
+#include "bench/probe/acceptance.h"
+#include "bench/probe/behaviour.h"
 #include "bench/probe/bisections.h"
 #include "runtime/agree.h"
-#include "topo/formats/hostlist.h"
 #include "topo/formats/measured.h"
 
-enum { SLOW_PAIRS_SHOWN = 8 };
-
-static const char *const COLUMNS[] = {"host",     "group",   "latency_us", "bandwidth_gbit",
-                                      "relative", "verdict", NULL};
+static const char *const COLUMNS[] = {"host",     "group",     "latency_us", "bandwidth_gbit",
+                                      "relative", "slow_side", "verdict",    NULL};
 
 static const Flag SAVE_NETWORK_FLAG = {
     .name = "save-network",
@@ -33,7 +33,7 @@ static const Flag MIN_RELATIVE_FLAG = {
     .name = "min-relative",
     .argument = "PERCENT",
     .type = FLAG_PERCENT,
-    .help = "the same, as a share of the median host's bandwidth",
+    .help = "fail a host or link below this share of its peers, or of its design",
 };
 static const Flag MAX_LATENCY_FLAG = {
     .name = "max-latency",
@@ -70,72 +70,6 @@ static const Flag PROBE_SIZE_FLAG = {
     .most = 256 << 20,
     .help = "of a transfer (default: enough for 30 ms, up to 32M)",
 };
-
-/* Zero means none. */
-typedef struct {
-    double min_bandwidth, max_latency, min_bisection;
-    const char *list_path; /* for the hosts that fail */
-} Demands;
-
-static Label name_of(const Probe *probe, int host) {
-    return network_node_name(&probe->streams.session->network, probe->streams.host[host]);
-}
-
-static double median_latency(const Probe *probe, int host, double *scratch) {
-    int count = 0;
-    for (const Pair *p = probe->pairs.items; p < probe->pairs.items + probe->pairs.count; p++)
-        if (p->a == host || p->b == host)
-            scratch[count++] = p->latency;
-    return summarise(scratch, count).median;
-}
-
-/* A pair that is slow alone, though both of its hosts can do better, has a bad link on its way. */
-static void judge_pairs(const Probe *probe, const Demands *demands, bool *fails, Results *results) {
-    int slow = 0;
-    for (const Pair *p = probe->pairs.items; p < probe->pairs.items + probe->pairs.count; p++) {
-        if (!probe_is_slow_alone(probe, p))
-            continue;
-        if (slow++ < SLOW_PAIRS_SHOWN)
-            results_note(
-                results, "%s and %s reach only %s alone, though each is faster with others.",
-                name_of(probe, p->a).text, name_of(probe, p->b).text, rate_label(p->alone).text);
-        if (p->alone < demands->min_bandwidth &&
-            probe_weaker_host(probe, p) >= demands->min_bandwidth)
-            fails[p->a] = fails[p->b] = true;
-    }
-    put_integer(results->context, "slow_pairs", slow);
-}
-
-static bool add_rows(const Probe *probe, const Demands *demands, Names *bad, Results *results,
-                     Error *error) {
-    Pool pool = {0};
-    bool *fails = POOL_ARRAY(&pool, bool, probe->streams.count);
-    double *scratch = POOL_ARRAY(&pool, double, probe->rounds);
-    bool ok = pool_ready(&pool, error);
-    if (ok)
-        judge_pairs(probe, demands, fails, results);
-    for (int host = 0; ok && host < probe->streams.count; host++) {
-        double latency = median_latency(probe, host, scratch),
-               relative = probe->best[host] / probe->usual;
-        const char *failure = probe->best[host] < demands->min_bandwidth ? "failed: bandwidth"
-                              : demands->max_latency > 0 && latency > demands->max_latency
-                                  ? "failed: latency"
-                              : fails[host] ? "failed: in a slow pair"
-                                            : NULL;
-        Value *row = put_object(results->rows, NULL);
-        put_text(row, "host", name_of(probe, host).text);
-        put_text(row, "group",
-                 probe->group[host] < 0 ? NULL : probe_group_name(probe->group[host]).text);
-        put_real(row, "latency_us", 1e6 * latency);
-        put_real(row, "bandwidth_gbit", probe->best[host] / 1e9);
-        put_real(row, "relative", relative);
-        put_text(row, "verdict", failure ? failure : relative < SLOW_SHARE ? "slow" : "ok");
-        put_text(row, "source", probe->streams.session->platform->name);
-        ok = !failure || names_add(bad, name_of(probe, host).text, error) >= 0;
-    }
-    pool_free(&pool);
-    return ok;
-}
 
 static void put_pairs(Value *context, const Probe *probe) {
     static const char *const headers[] = {"a", "b", "latency_ns", "loaded_kbit", "alone_kbit"};
@@ -197,28 +131,6 @@ static bool save_network(const char *path, const Network *network, Error *error)
     return saving_finish(&saving, error);
 }
 
-static bool conclude(const Probe *probe, const Demands *demands, double effective, Results *results,
-                     Error *error) {
-    Names bad = {0};
-    CharVector list = {0};
-    bool ok = add_rows(probe, demands, &bad, results, error) &&
-              hostlist_compress(&bad, &list, error) &&
-              (!demands->list_path || saving_text(demands->list_path, list.items, error));
-    put_text(results->context, "bad_hosts", list.items);
-    Label narrow = label_format("the effective bisection bandwidth is %s, below --min-bisection",
-                                rate_label(effective).text);
-    bool is_narrow = effective < demands->min_bisection;
-    if (ok && bad.count > 0)
-        ok = FAIL_RUN(error, "%s%s%s failed: %s", is_narrow ? narrow.text : "",
-                      is_narrow ? ", and " : "", count_label(bad.count, "host").text, list.items);
-    else if (ok && is_narrow)
-        ok = FAIL_RUN(error, "%s", narrow.text);
-    put_bool(results->context, "accepted", ok);
-    names_free(&bad);
-    free(list.items);
-    return ok;
-}
-
 /* Each step fails on all ranks or none. */
 static bool measure(const Options *options, Session *session, Probe *probe, Results *results,
                     Error *error) {
@@ -234,52 +146,132 @@ static bool measure(const Options *options, Session *session, Probe *probe, Resu
                      option_int64(options, &PROBE_SIZE_FLAG), probe, error);
 }
 
-static Demands read_demands(const Options *options, double usual_rate) {
-    return (Demands){.min_bandwidth = fmax(option_real(options, &MIN_BANDWIDTH_FLAG),
-                                           option_real(options, &MIN_RELATIVE_FLAG) * usual_rate),
-                     .max_latency = option_real(options, &MAX_LATENCY_FLAG),
-                     .min_bisection = option_real(options, &MIN_BISECTION_FLAG),
-                     .list_path = option_text(options, &SAVE_BAD_HOSTS_FLAG)};
+static Demands read_demands(const Options *options) {
+    return (Demands){
+        option_real(options, &MIN_BANDWIDTH_FLAG), option_real(options, &MIN_RELATIVE_FLAG),
+        option_real(options, &MAX_LATENCY_FLAG), option_real(options, &MIN_BISECTION_FLAG),
+        option_text(options, &SAVE_BAD_HOSTS_FLAG)};
 }
 
-/* Collective. Only rank 0 gets the measured network. */
-static bool judge(const Options *options, const Probe *probe, Network *measured, Results *results,
-                  Error *error) {
+static Adapters read_adapters(const Session *session) {
+    return session->platform->is_one_machine ? (Adapters){0} : adapters_read();
+}
+
+/* Collective. The first rank of each host speaks for it. */
+static bool gather_adapters(const Streams *streams, const Adapters *before, Pool *pool,
+                            const AdapterHistory **all, Error *error) {
+    const Session *session = streams->session;
+    AdapterHistory own = {*before, streams->lane == 0 ? read_adapters(session) : *before},
+                   *gathered =
+                       POOL_ARRAY(pool, AdapterHistory, session->rank == 0 ? streams->count : 0);
+    if (!agree(session->comm, pool_ready(pool, error), error))
+        return false;
+    MPI_Request request;
+    MPI_Isend(&own, sizeof own, MPI_BYTE, streams->lane == 0 ? 0 : MPI_PROC_NULL, 0, session->comm,
+              &request);
+    for (int host = 0; session->rank == 0 && host < streams->count; host++)
+        MPI_Recv(&gathered[host], sizeof own, MPI_BYTE, streams->rank[host * streams->lanes], 0,
+                 session->comm, MPI_STATUS_IGNORE);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    *all = gathered;
+    return true;
+}
+
+/* With no design to go by, groups that hold a minority of the hosts should be as free as the
+ * others. */
+static bool infer_design(const Probe *probe, Network *design, Error *error) {
+    int grouped = 0;
+    for (int host = 0; host < probe->streams.count; host++)
+        grouped += probe->group[host] >= 0;
+    if (!probe_network(probe, design, error))
+        return false;
+    for (Edge *e = design->graph.edges; e < design->graph.edges + design->graph.edge_count; e++)
+        if (min_int(e->from, e->to) >= design->hosts && 2 * grouped < probe->streams.count)
+            e->weight = fmax(e->weight, graph_degree(&design->graph, max_int(e->from, e->to)) - 1);
+    return true;
+}
+
+/* Collective. Only rank 0 has the networks. */
+static bool judge(const Options *options, const Probe *probe, const Adapters *before,
+                  Results *results, Error *error) {
     const Session *session = probe->streams.session;
-    bool ok = session->rank > 0 || probe_network(probe, measured, error);
-    if (!agree(session->comm, ok, error))
-        return false;
+    const Network *given = &session->network;
+    bool is_first = session->rank == 0,
+         is_described = (given->family.text[0] || given->format.text[0]) &&
+                        session->platform != &PLATFORMS[PLATFORM_HYPOTHETICAL];
+    const char *path = option_text(options, &SAVE_NETWORK_FLAG);
+    Demands demands = read_demands(options);
+    Network measured = {0}, design = {0};
+    LinkCheck links = {0};
+    Evidence evidence = {probe, &links, NULL, 0};
+    Pool pool = {0};
     results->columns = COLUMNS;
-    if (session->rank == 0)
+    if (is_first)
         describe_probe(probe, results);
-
-    double effective;
-    bool is_described = session->network.family.text[0] || session->network.format.text[0];
-    if (!put_bisections(probe, is_described ? &session->network : measured, results, &effective,
-                        error))
-        return false;
-
-    if (session->rank == 0) {
-        const char *path = option_text(options, &SAVE_NETWORK_FLAG);
-        Demands demands = read_demands(options, probe->usual);
-        ok = (!path || save_network(path, measured, error)) &&
-             conclude(probe, &demands, effective, results, error);
-    }
-    return agree(session->comm, ok, error);
+    bool ok =
+        agree(session->comm,
+              !is_first ||
+                  (probe_network(probe, &measured, error) && infer_design(probe, &design, error) &&
+                   (!path || save_network(path, &measured, error))),
+              error) &&
+        put_bisections(probe, given->family.text[0] || given->format.text[0] ? given : &measured,
+                       results, &evidence.effective, error) &&
+        link_check_run(probe, is_described ? given : &design,
+                       fmax(SLOW_SHARE, demands.min_relative), &links, error) &&
+        put_behaviour(probe, results, error) &&
+        gather_adapters(&probe->streams, before, &pool, &evidence.adapters, error) &&
+        agree(session->comm, !is_first || acceptance_judge(&evidence, &demands, results, error),
+              error);
+    link_check_free(&links);
+    network_free(&measured);
+    network_free(&design);
+    pool_free(&pool);
+    return ok;
 }
 
 static bool run_probe(Options *options, Results *results, Error *error) {
     Session session;
     Probe probe = {0};
-    Network measured = {0};
     bool ok = session_open(options, &session, results, error);
-    if (ok)
-        ok = measure(options, &session, &probe, results, error);
-    if (ok)
-        ok = judge(options, &probe, &measured, results, error);
-    network_free(&measured);
+    Adapters before = ok ? read_adapters(&session) : (Adapters){0};
+    ok = ok && measure(options, &session, &probe, results, error) &&
+         judge(options, &probe, &before, results, error);
     probe_free(&probe);
     session_close(&session);
+    return ok;
+}
+
+/* Every step is counted at the most transfers that a sound fabric needs. */
+static bool dry_run_probe(Options *options, Results *results, Error *error) {
+    DryRun run;
+    bool ok =
+        dry_run_open(options, 0, "Probe", &run, results, error) &&
+        (job_hosts(&run.job) > 1 || FAIL_INPUT(error, "probe needs ranks on at least 2 hosts")) &&
+        saving_check(option_text(options, &SAVE_NETWORK_FLAG), error) &&
+        saving_check(option_text(options, &SAVE_BAD_HOSTS_FLAG), error);
+    if (ok) {
+        int hosts = job_hosts(&run.job), rounds = min_int(hosts, option_int(options, &ROUNDS_FLAG));
+        int64_t size = option_is_given(options, &PROBE_SIZE_FLAG)
+                           ? option_int64(options, &PROBE_SIZE_FLAG)
+                           : (int64_t)fmin(32 << 20, fmax(256 << 10, 0.045 * run.model.bandwidth));
+        const struct {
+            const char *name;
+            double transfers;
+        } steps[] = {{"screening", 16 + 2 * rounds},
+                     {"suspects", fmin(128 + 2 * hosts, hosts * rounds / 2.0)},
+                     {"links", 80 + hosts / 2.0}};
+        for (int i = 0; i < COUNT_OF(steps); i++) {
+            Value *row = put_object(results->rows, NULL);
+            double seconds = steps[i].transfers *
+                             dry_run_repetition(&run, (double)size / run.model.bandwidth, 2 * size);
+            put_text(row, "step", steps[i].name);
+            put_size(row, "size", size);
+            put_real(row, "predicted_seconds", seconds);
+            run.seconds += seconds;
+        }
+        run.bytes = 2 * size * hosts / run.job.ranks;
+    }
+    dry_run_close(&run, results);
     return ok;
 }
 
@@ -291,7 +283,8 @@ const Command PROBE_COMMAND = {
     .example = "srun --ntasks-per-node=4 topocast probe --save-network measured.txt",
     .flags = {&SAVE_NETWORK_FLAG, &MIN_BANDWIDTH_FLAG, &MIN_RELATIVE_FLAG, &MAX_LATENCY_FLAG,
               &MIN_BISECTION_FLAG, &SAVE_BAD_HOSTS_FLAG, &ROUNDS_FLAG, &PROBE_SIZE_FLAG,
-              &SESSION_FLAGS, &OUTPUT_FLAGS},
+              &SESSION_FLAGS, &DRY_RUN_FLAGS, &OUTPUT_FLAGS},
     .uses_mpi = true,
     .run = run_probe,
+    .dry_run = dry_run_probe,
 };

@@ -1,6 +1,7 @@
 #include "bench/commands/program.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "bench/build.h"
 #include "bench/cluster/emulated.h"
@@ -92,7 +93,8 @@ int program_run(char **words) {
         return words[0] ? 0 : 2;
     }
 
-    bool uses_mpi = command_uses_mpi(command, words + 1), with_mpi = uses_mpi && !(command->dry_run && has_flag(words + 1, "--dry-run"));
+    bool uses_mpi = command_uses_mpi(command, words + 1),
+         with_mpi = uses_mpi && !(command->dry_run && has_flag(words + 1, "--dry-run"));
     if (with_mpi)
         speaks = launch_begin();
     else if (!uses_mpi && command->operands != OPERANDS_COMMAND)
@@ -100,5 +102,7 @@ int program_run(char **words) {
     int status = run(command, words + 1, with_mpi, speaks, &error) ? 0 : report(&error, speaks);
     if (with_mpi)
         launch_end();
+    if (status != 0 && !speaks && command->runs_on_ranks)
+        sleep(1); /* or the launcher might end the rank that speaks before it has */
     return status;
 }

@@ -41,7 +41,7 @@ const Command SIMULATE_COMMAND = {
     .example =
         "topocast simulate --network torus:32x32 -- bcast --algo binomial,divide,mpi --sizes 64K",
     .flags = {&NETWORK_FLAG, &RATE_FLAG, &LATENCY_FLAG, &RANKS_FLAG, &RANKS_PER_HOST_FLAG,
-              &NETWORK_FLAGS, &HELP_FLAG},
+              &NETWORK_FLAGS, &SEED_FLAG, &HELP_FLAG},
     .operands = OPERANDS_COMMAND,
     .run = run_simulate,
 };

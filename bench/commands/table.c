@@ -6,11 +6,12 @@
 #include "bench/commands/selection.h"
 
 /* NULL stands for the commands of the operations. */
-static const Command *const COMMANDS[] = {
-    &TOPO_COMMAND, &PLAN_COMMAND,     &MAP_COMMAND,      &ENTROPY_COMMAND, &FAULTS_COMMAND,
-    NULL,          &EXCHANGE_COMMAND, &PROBE_COMMAND, &PROFILE_COMMAND,    &EMULATE_COMMAND, &SIMULATE_COMMAND,
-    &JOB_COMMAND,  &DOCTOR_COMMAND,   &COUNTERS_COMMAND, &REPORT_COMMAND,  &COMPARE_COMMAND,
-    &TUNE_COMMAND};
+static const Command *const COMMANDS[] = {&TOPO_COMMAND,     &PLAN_COMMAND,    &MAP_COMMAND,
+                                          &ENTROPY_COMMAND,  &FAULTS_COMMAND,  NULL,
+                                          &EXCHANGE_COMMAND, &PROBE_COMMAND,   &CONGEST_COMMAND,
+                                          &PROFILE_COMMAND,  &EMULATE_COMMAND, &SIMULATE_COMMAND,
+                                          &JOB_COMMAND,      &DOCTOR_COMMAND,  &COUNTERS_COMMAND,
+                                          &REPORT_COMMAND,   &COMPARE_COMMAND, &TUNE_COMMAND};
 
 bool command_at(int index, Command *command) {
     for (int i = 0; i < COUNT_OF(COMMANDS); i++) {
@@ -58,7 +59,8 @@ void command_help(FILE *stream, const Command *command) {
             command->summary);
     const Flag *flag;
     for (int i = 0; (flag = flag_at(command->flags, i)); i++)
-        help_entry(stream, flag_label(flag).text, flag->help);
+        if (flag->help)
+            help_entry(stream, flag_label(flag).text, flag->help);
     if (command->operation)
         help_operation(stream, command->operation);
     if (command->more_help)

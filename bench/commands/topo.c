@@ -110,6 +110,7 @@ static bool put_routes(Value *row, const Network *network, Error *error) {
     RouteCensus census;
     if (!route_census(network, &census, error))
         return false;
+    put_text(row, "routing", network_routing_name(network));
     put_integer(row, "route_diameter", census.diameter);
     put_real(row, "route_load", census.load);
     return true;
@@ -155,7 +156,7 @@ static bool list_metrics(const ListingRequest *request, const Network *network, 
     results->sideways = true;
     Value *row = put_object(results->rows, NULL);
     return put_shape(row, network, error) && put_distances(results, row, network, error) &&
-           (!network->forwarding || put_routes(row, network, error)) &&
+           ((!network->forwarding && !request->counts_routes) || put_routes(row, network, error)) &&
            (request->skips_bisection ? !results->svg_path || draw(results, network, NULL, error)
                                      : put_bisection(request, results, row, network, error));
 }
@@ -203,6 +204,7 @@ static bool run_topo(Options *options, Results *results, Error *error) {
         return true;
     }
     ListingRequest request = {.is_one_of_several = options->operand_count > 1,
+                              .counts_routes = option_is_given(options, &ROUTING_FLAG),
                               .skips_bisection = option_is_given(options, &DISTANCES_FLAG),
                               .cores_per_host = option_int(options, &CORES_PER_HOST_FLAG),
                               .conflict_paths = option_int(options, &CONFLICTS_FLAG),
@@ -220,6 +222,7 @@ static bool run_topo(Options *options, Results *results, Error *error) {
     for (int i = 0; ok && i < options->operand_count; i++) {
         Network network = {0};
         ok = open_network(read_network_request(options), options->operands[i], &network, error) &&
+             (listing != list_paths || network_draw_routes(&network, error)) &&
              listing(&request, &network, results, error);
         note_network(results, &network,
                      options->operand_count > 1 ? label_format("%s: ", network.name.text).text

@@ -1,12 +1,12 @@
 /* tune: turns measured collectives into rules for the preload layer, MPICH or Open MPI. */
 #include "base/quoting.h"
 #include "base/saving.h"
-#include "bench/commands/table.h"
-#include "bench/tuning/exports.h"
 #include "bench/commands/hot_collectives.h"
 #include "bench/commands/profiles.h"
-#include "bench/measure/setup.h"
+#include "bench/commands/table.h"
 #include "bench/measure/method.h"
+#include "bench/measure/setup.h"
+#include "bench/tuning/exports.h"
 #include <string.h>
 
 static const Flag FOR_FLAG = {
@@ -110,18 +110,22 @@ static bool save_rules(Options *options, const Target *target, const Runs *runs,
 
 static bool names_a_profile(char **words) {
     for (char **word = words; *word; word++)
-        if ((word == words || (strcmp(word[-1], "-o") != 0 && strcmp(word[-1], "--output") != 0)) && is_profile(*word))
+        if ((word == words || (strcmp(word[-1], "-o") != 0 && strcmp(word[-1], "--output") != 0)) &&
+            is_profile(*word))
             return true;
     return false;
 }
 
-static const Flag MEASURING_FLAGS = FLAG_GROUP_OF(&SESSION_FLAGS, &METHOD_FLAGS);
+static const Flag MEASURING_FLAGS = FLAG_GROUP_OF(&SESSION_FLAGS, &METHOD_FLAGS, &DRY_RUN_FLAG);
 
-static bool find_runs(Options *options, const char *output, Results *results, Runs *runs, Error *error) {
+static bool find_runs(Options *options, const char *output, Results *results, Runs *runs,
+                      Error *error) {
     const Flag *misplaced = option_given_of(options, &MEASURING_FLAGS);
     if (!names_a_profile(options->words))
-        return (!misplaced || FAIL_INPUT(error, "--%s is for tuning from a profile", misplaced->name)) &&
-               runs_read(options->operands, options->operand_count, output, &options->pool, runs, error);
+        return (!misplaced ||
+                FAIL_INPUT(error, "--%s is for tuning from a profile", misplaced->name)) &&
+               runs_read(options->operands, options->operand_count, output, &options->pool, runs,
+                         error);
     if (options->operand_count > 1)
         return FAIL_INPUT(error, "tune takes a profile on its own");
     if (output && saving_is_same_file(output, options->operands[0]))
@@ -137,17 +141,22 @@ static bool run_tune(Options *options, Results *results, Error *error) {
                        (option_is_given(options, &SAME_DATATYPES_FLAG) ? COUNTS_ELEMENTS : 0) |
                            (option_is_given(options, &COMMUTING_OPS_FLAG) ? IGNORES_ORDER : 0)};
     const char *path = option_text(options, &SAVE_RULES_FLAG);
-    bool ok =
-        (options->operand_count > 0 ||
-         FAIL_INPUT(error, "tune needs results, as in: %s", TUNE_COMMAND.example)) &&
-        (!option_is_given(options, &BASE_FLAG) || TARGETS[target].write == export_mpich ||
-         FAIL_INPUT(error, "--base goes with --for mpich")) &&
-        find_runs(options, path, results, &runs, error);
+    bool ok = (options->operand_count > 0 ||
+               FAIL_INPUT(error, "tune needs results, as in: %s", TUNE_COMMAND.example)) &&
+              (!option_is_given(options, &BASE_FLAG) || TARGETS[target].write == export_mpich ||
+               FAIL_INPUT(error, "--base goes with --for mpich")) &&
+              find_runs(options, path, results, &runs, error);
     if (ok && results->is_writer)
         ok = rules_find(&runs, terms, &findings, results, error) &&
              save_rules(options, &TARGETS[target], &runs, &findings, results, error);
     free(runs.items);
     return ok;
+}
+
+static bool dry_run_tune(Options *options, Results *results, Error *error) {
+    return (options->operand_count == 1 && is_profile(options->operands[0]))
+               ? hot_collectives_predict(options, options->operands[0], results, error)
+               : FAIL_INPUT(error, "--dry-run is for tuning from a profile");
 }
 
 const Command TUNE_COMMAND = {
@@ -160,4 +169,5 @@ const Command TUNE_COMMAND = {
     .operands = OPERANDS_SOME,
     .needs_mpi = names_a_profile,
     .run = run_tune,
+    .dry_run = dry_run_tune,
 };

@@ -98,7 +98,8 @@ static void warn_of_counters(const Session *session, Results *results) {
 }
 
 bool context_put_provenance(const Session *session, Results *results, Error *error) {
-    return put_provenance(session, results->context, error) && note_platform(session, results, error);
+    return put_provenance(session, results->context, error) &&
+           note_platform(session, results, error);
 }
 
 bool context_describe(const Session *session, const char *work, Results *results, Error *error) {

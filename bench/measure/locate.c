@@ -21,7 +21,8 @@ static bool fit_slurms_network(const NetworkOptions *declared, const Machines *m
 static bool load_network(NetworkRequest request, const char *host_map, Session *session,
                          Error *error) {
     const Machines *machines = &session->machines;
-    if (!request.source && (request.failed || request.declared.topology))
+    if (!request.source &&
+        (request.failed || request.declared.topology || request.routes != ROUTES_FIXED))
         return flag_demand(&NETWORK_FLAG, "topology.conf", error);
     if (!request.source)
         return network_assume(&machines->names, &request.declared, &session->network, error);
@@ -93,7 +94,8 @@ bool locate_job(NetworkRequest request, const char *host_map, Session *session, 
         !place_ranks(request, host_map, session, error))
         return false;
     check_pretence(machines, session);
-    return !request.failed || session->job.ranks > 1 || FAIL_INPUT(error, "--fail leaves fewer than 2 ranks");
+    return !request.failed || session->job.ranks > 1 ||
+           FAIL_INPUT(error, "--fail leaves fewer than 2 ranks");
 }
 
 static void share_platform(Session *session) {

@@ -49,8 +49,9 @@ const Flag RUN_RANKS_FLAG = {
 const Flag SESSION_FLAGS =
     FLAG_GROUP_OF(&NETWORK_FLAG, &NETWORK_FLAGS, &HOST_MAP_FLAG, &RANKS_PER_HOST_FLAG, &BIND_FLAG,
                   &SEED_FLAG, &TIMEOUT_FLAG);
+const Flag DRY_RUN_FLAGS = FLAG_GROUP_OF(&DRY_RUN_FLAG, &RUN_RANKS_FLAG);
 const Flag RUN_FLAGS = FLAG_GROUP_OF(&SESSION_FLAGS, &METHOD_FLAGS, &PAPI_FLAG, &RESUME_FLAG,
-                                     &DRY_RUN_FLAG, &RUN_RANKS_FLAG, &LINKS_FLAG);
+                                     &DRY_RUN_FLAGS, &LINKS_FLAG);
 
 /* Saved runs of format 1 spell these flags in this order, and --resume compares the spelling. Any
  * other flag follows them, so this list never grows. */

@@ -6,7 +6,8 @@
 #include "bench/output/results.h"
 
 /* Every measuring command takes SESSION_FLAGS, and one that loops over sizes RUN_FLAGS. */
-extern const Flag HOST_MAP_FLAG, DRY_RUN_FLAG, RUN_RANKS_FLAG, SESSION_FLAGS, RUN_FLAGS;
+extern const Flag HOST_MAP_FLAG, DRY_RUN_FLAG, RUN_RANKS_FLAG, DRY_RUN_FLAGS, SESSION_FLAGS,
+    RUN_FLAGS;
 
 /* Collective. Rank 0 alone reads the user's files, and writes the results. A rank that sits out
  * gets false, with an error of no kind. The session must not move, and needs session_close in any

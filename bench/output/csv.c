@@ -1,4 +1,5 @@
-/* RFC 4180. The columns are the first row's keys, then the reasons for any empty cells. */
+/* RFC 4180. The columns are the first row's keys, the reasons for any empty cells, and then what
+ * joins a measured row to those of other runs. */
 #include <string.h>
 
 #include "bench/output/results.h"
@@ -49,19 +50,29 @@ static void write_cell(FILE *stream, const Value *cell) {
         write_captured(stream, write_json_value, cell);
 }
 
+static const char *const RUN_KEYS[] = {"date", "mpi_library", "job_id", "hostlist"};
+
 void write_csv(FILE *stream, const Results *results) {
     const Value *header = results->rows->first;
     if (!header)
         return;
     for (const Value *column = header->first; column; column = column->next)
         fprintf(stream, "%s,", column->key);
-    fputs("reasons\n", stream);
+    int run_keys = value_find(results->context, "date") ? COUNT_OF(RUN_KEYS) : 0;
+    fputs("reasons", stream);
+    for (int i = 0; i < run_keys; i++)
+        fprintf(stream, ",%s", RUN_KEYS[i]);
+    fputc('\n', stream);
     for (const Value *row = header; row; row = row->next) {
         for (const Value *column = header->first; column; column = column->next) {
             write_cell(stream, value_find(row, column->key));
             fputc(',', stream);
         }
         write_captured(stream, write_reasons, row);
+        for (int i = 0; i < run_keys; i++) {
+            fputc(',', stream);
+            write_cell(stream, value_find(results->context, RUN_KEYS[i]));
+        }
         fputc('\n', stream);
     }
 }

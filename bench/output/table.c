@@ -1,8 +1,8 @@
 /* The aligned table for people: a title, the rows, any lists inside them, and notes. */
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 
 #include "base/arithmetic.h"
@@ -10,7 +10,13 @@
 #include "bench/output/derived.h"
 #include "bench/output/results.h"
 
-enum { COLUMN_LIMIT = 64, USUAL_WIDTH = 100, NARROWEST_PAGE = 40, NARROWEST = 16, REASON_LIMIT = 16 };
+enum {
+    COLUMN_LIMIT = 64,
+    USUAL_WIDTH = 100,
+    NARROWEST_PAGE = 40,
+    NARROWEST = 16,
+    REASON_LIMIT = 16
+};
 
 /* It lasts to the end of the enclosing block. */
 #define CELL(row, key) table_cell(row, key, &(DerivedCell){0})
@@ -133,18 +139,23 @@ static void write_cell(FILE *stream, const char *text, const Column *column, boo
     if (excess > 0)
         fprintf(stream, "(...)%s", text + excess + 5);
     else
-        fprintf(stream, "%*s", !column->is_text ? column->width : is_last ? 0 : -column->width, text);
+        fprintf(stream, "%*s",
+                !column->is_text ? column->width
+                : is_last        ? 0
+                                 : -column->width,
+                text);
     fputs(is_last ? "\n" : "  ", stream);
 }
 
 /* The first `names` columns, then those from `first` up to `end`. */
-static void write_block(FILE *stream, const Value *rows, const Column *columns, int names, int first,
-                        int end) {
+static void write_block(FILE *stream, const Value *rows, const Column *columns, int names,
+                        int first, int end) {
     for (int c = 0; c < end; c = c + 1 == names ? first : c + 1)
         write_cell(stream, columns[c].key, &columns[c], c + 1 == end);
     for (const Value *row = rows->first; row; row = row->next)
         for (int c = 0; c < end; c = c + 1 == names ? first : c + 1)
-            write_cell(stream, cell_text(CELL(row, columns[c].key)).text, &columns[c], c + 1 == end);
+            write_cell(stream, cell_text(CELL(row, columns[c].key)).text, &columns[c],
+                       c + 1 == end);
 }
 
 /* Columns that do not fit continue in a block below, after those that name the row. */
@@ -154,7 +165,8 @@ static void write_rows(FILE *stream, const Value *rows, const Columns *chosen) {
     for (int c = 0; c < count; c++)
         columns[c] = measure_column(rows, chosen->key[c]);
     shorten_paths(columns, count, page);
-    int names = count > 1 && !columns[0].is_text && columns[1].is_text ? 2 : 1, end = min_int(names, count);
+    int names = count > 1 && !columns[0].is_text && columns[1].is_text ? 2 : 1,
+        end = min_int(names, count);
     do {
         int first = end, width = columns[0].width + (names > 1 ? 2 + columns[1].width : 0);
         while (end < count && ((width += 2 + columns[end].width) <= page || end == first))

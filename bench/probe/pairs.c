@@ -27,7 +27,7 @@ static int hosts_of(const Probe *probe) {
 }
 
 /* An idle link of the emulator lets its first packet go at once. */
-static double rate_of(const Probe *probe, double seconds) {
+double probe_rate_of(const Probe *probe, double seconds) {
     return 8 * fmax(1, (double)(probe->size - probe->streams.session->model.burst)) / seconds;
 }
 
@@ -94,7 +94,7 @@ static bool screen(Probe *probe, int *seated, double *latency, Error *error) {
             if (b < a)
                 continue;
             Pair pair = {a, b, latency[a],
-                         rate_of(probe, fmax(probe->seconds[a], probe->seconds[b])), NAN};
+                         probe_rate_of(probe, fmax(probe->seconds[a], probe->seconds[b])), NAN};
             note_rate(probe, &pair, pair.loaded);
             ok = VECTOR_PUSH(&probe->pairs, error, pair);
         }
@@ -115,7 +115,7 @@ static bool improve(Probe *probe, int from, int to, bool both_ways, double *rate
     send_only(probe, from, to, both_ways);
     if (!send_all(probe, probe->size, error))
         return false;
-    *rate = fmax(*rate, rate_of(probe, fmax(probe->seconds[from], probe->seconds[to])));
+    *rate = fmax(*rate, probe_rate_of(probe, fmax(probe->seconds[from], probe->seconds[to])));
     return true;
 }
 
@@ -300,7 +300,14 @@ static bool find_groups(Probe *probe, Pool *pool, Error *error) {
                        !is_told_apart(probe, &evidence, found, members[found[host]], host);
     ok = ok && sort_by_key(place, hosts, spread, error);
     ok = agree(probe->streams.session->comm, ok, error);
+    int largest = 0;
+    for (int group = 0; ok && group < count; group++)
+        largest = members[group] > members[largest] ? group : largest;
     for (int group = 0; ok && group < count; group++) {
+        /* All that the larger of two groups sends must enter the smaller, so its test shows only
+         * that link. */
+        if (group == largest && 3 * members[group] >= 2 * hosts)
+            continue;
         double unshared = send_out_of(probe, found, is_out, group, spread), rate;
         if (unshared == 0)
             continue;

@@ -40,6 +40,7 @@ bool probe_together(const Probe *probe, double *rate, Error *error);
 
 /* The rest are not collective. The first gives the rate that both of a pair's hosts can reach. */
 double probe_weaker_host(const Probe *probe, const Pair *pair);
+double probe_rate_of(const Probe *probe, double seconds); /* of one transfer */
 bool probe_is_slow_alone(const Probe *probe, const Pair *pair);
 Label probe_group_name(int group);
 

@@ -53,7 +53,8 @@ static uint64_t latest_run(const PathList *paths) {
     return latest.run;
 }
 
-static bool add_record(const char *path, const RecordHeader *header, Records *records, Error *error) {
+static bool add_record(const char *path, const RecordHeader *header, Records *records,
+                       Error *error) {
     if (!records->of_rank) {
         records->ranks = header->ranks;
         records->of_rank = POOL_ARRAY(&records->pool, Record, header->ranks);

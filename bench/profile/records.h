@@ -29,5 +29,6 @@ void records_remove(const char *folder, const Records *records);
 void records_free(Records *records);
 
 #define EACH_ENTRY(entry, record, wanted)                                                          \
-    for (const Entry *entry = (record)->entries; entry < (record)->entries + (record)->count; entry++) /* NOLINT(bugprone-macro-parentheses) */ \
+    for (const Entry *entry = (record)->entries; entry < (record)->entries + (record)->count;      \
+         entry++) /* NOLINT(bugprone-macro-parentheses) */                                         \
         if ((entry)->kind == (wanted))

@@ -16,7 +16,8 @@ void messages_add(Messages *messages, int from, int to, double bytes, double cou
     if (is_full)
         edges_simplify(list, true, MERGE_SUM);
     if (is_full && list->count > EDGE_LIMIT / 2)
-        error_set(&messages->error, ERROR_LIMIT, "more pairs of ranks exchange messages than can be routed");
+        error_set(&messages->error, ERROR_LIMIT,
+                  "more pairs of ranks exchange messages than can be routed");
     else if (bytes > 0)
         (void)VECTOR_PUSH(list, &messages->error, (Edge){from, to, bytes});
 }
@@ -53,7 +54,8 @@ static int unfolded(const Expansion *e, int rank) {
 static void butterfly(const Expansion *e, double whole, double halved) {
     for (int distance = 1; distance < e->power; distance *= 2)
         for (int rank = 0; rank < e->power; rank++)
-            transfer(e, unfolded(e, rank), unfolded(e, rank ^ distance), whole + halved / 2 / distance);
+            transfer(e, unfolded(e, rank), unfolded(e, rank ^ distance),
+                     whole + halved / 2 / distance);
 }
 
 static void fold(const Expansion *e, double in, double out) {
@@ -69,7 +71,8 @@ static void allgather(const Expansion *e, double block, bool may_shift) {
     bool is_short = block * e->ranks < LONG_VECTOR && (e->power == e->ranks || may_shift);
     for (int rank = 0; rank < e->ranks; rank++) {
         for (int distance = 1; is_short && distance < e->ranks; distance *= 2)
-            transfer(e, rank, e->power == e->ranks ? rank ^ distance : wrap(rank - distance, e->ranks),
+            transfer(e, rank,
+                     e->power == e->ranks ? rank ^ distance : wrap(rank - distance, e->ranks),
                      block * min_int(distance, e->ranks - distance));
         if (!is_short)
             transfer(e, rank, (rank + 1) % e->ranks, block * (e->ranks - 1));
@@ -118,7 +121,8 @@ static void expand_reduce_scatter(const Expansion *e, double size) {
     fold(e, size, size / e->ranks);
     for (int distance = 1; distance < e->power; distance *= 2)
         for (int rank = 0; rank < e->power; rank++)
-            transfer(e, unfolded(e, rank), unfolded(e, rank ^ distance), size * distance / e->power);
+            transfer(e, unfolded(e, rank), unfolded(e, rank ^ distance),
+                     size * distance / e->power);
 }
 
 static void expand_gather(const Expansion *e, double size) {

@@ -5,23 +5,25 @@
 
 static const char *name_of(const Record *record, uint64_t key) {
     EACH_ENTRY(entry, record, ENTRY_NAME)
-        if (entry->key == key && memchr(entry->name, '\0', sizeof entry->name))
-            return entry->name;
+    if (entry->key == key && memchr(entry->name, '\0', sizeof entry->name))
+        return entry->name;
     return "unknown";
 }
 
 static int compare_cases(const void *first, const void *second) {
     const CallTimes *a = first, *b = second;
     int by_name = strcmp(a->name, b->name);
-    return by_name                          ? by_name
-           : a->region != b->region         ? COMPARE(a->region, b->region)
-           : a->ranks != b->ranks           ? COMPARE(a->ranks, b->ranks)
-                                            : COMPARE(a->size_class, b->size_class);
+    return by_name                  ? by_name
+           : a->region != b->region ? COMPARE(a->region, b->region)
+           : a->ranks != b->ranks   ? COMPARE(a->ranks, b->ranks)
+                                    : COMPARE(a->size_class, b->size_class);
 }
 
 static int compare_cases_then_ranks(const void *first, const void *second) {
     int by_case = compare_cases(first, second);
-    return by_case ? by_case : COMPARE(((const CallTimes *)first)->slowest, ((const CallTimes *)second)->slowest);
+    return by_case
+               ? by_case
+               : COMPARE(((const CallTimes *)first)->slowest, ((const CallTimes *)second)->slowest);
 }
 
 static int compare_longest_first(const void *first, const void *second) {
@@ -31,9 +33,19 @@ static int compare_longest_first(const void *first, const void *second) {
 
 static CallTimes times_of(const Record *record, const Entry *entry) {
     double seconds = 1e-9 * (double)entry->nanoseconds;
-    return (CallTimes){name_of(record, entry->key), entry->facts[0], entry->facts[1], entry->facts[2],
-                       entry->count, entry->bytes, seconds, fmin(seconds, 1e-9 * (double)entry->waiting),
-                       seconds, seconds, record->header.rank, 1, entry->aligned > 0,
+    return (CallTimes){name_of(record, entry->key),
+                       entry->facts[0],
+                       entry->facts[1],
+                       entry->facts[2],
+                       entry->count,
+                       entry->bytes,
+                       seconds,
+                       fmin(seconds, 1e-9 * (double)entry->waiting),
+                       seconds,
+                       seconds,
+                       record->header.rank,
+                       1,
+                       entry->aligned > 0,
                        1e-9 * (double)entry->aligned / (double)entry->count};
 }
 
@@ -57,7 +69,8 @@ static void merge_rows(Times *times) {
     for (int pass = 0; pass < 2; pass++) {
         int64_t kept = 0;
         for (int64_t i = 0; i < times->rows.count; i++) {
-            if (kept > 0 && (pass ? compare_cases : compare_cases_then_ranks)(&row[kept - 1], &row[i]) == 0)
+            if (kept > 0 &&
+                (pass ? compare_cases : compare_cases_then_ranks)(&row[kept - 1], &row[i]) == 0)
                 merge(&row[kept - 1], &row[i]);
             else
                 row[kept++] = row[i];
@@ -75,7 +88,8 @@ static void merge_rows(Times *times) {
  * not account for is shared among the other calls, by their time. */
 static void share_out_waiting(Times *times, int ranks) {
     double sampled = 0, others = 0;
-    for (const CallTimes *row = times->rows.items; row < times->rows.items + times->rows.count; row++)
+    for (const CallTimes *row = times->rows.items; row < times->rows.items + times->rows.count;
+         row++)
         *(row->is_sampled ? &sampled : &others) += row->is_sampled ? row->waiting : row->seconds;
     double rest = fmin(others, fmax(0, times->imbalance * ranks - sampled));
     for (CallTimes *row = times->rows.items; row < times->rows.items + times->rows.count; row++)
@@ -87,7 +101,8 @@ static void share_out_waiting(Times *times, int ranks) {
 bool times_find(const Records *records, Times *times, Error *error) {
     *times = (Times){0};
     double outside = 0, most_outside = -1;
-    for (const Record *record = records->of_rank; record < records->of_rank + records->ranks; record++) {
+    for (const Record *record = records->of_rank; record < records->of_rank + records->ranks;
+         record++) {
         double wall = 1e-9 * (double)record->header.nanoseconds, inside = 0;
         EACH_ENTRY(entry, record, ENTRY_CALL) {
             if (!VECTOR_PUSH(&times->rows, error, times_of(record, entry)))
@@ -116,9 +131,12 @@ void times_put(const Times *times, int ranks, Results *results) {
     put_real(results->context, "waiting_seconds", times->waiting);
     put_real(results->context, "network_seconds", times->in_mpi - times->waiting);
     results_title(results,
-                  "The run took %.3g s. A rank spent %.3g s (%.0f%%) in MPI on average: %.3g s waiting for late ranks, and %.3g s on the network.",
-                  times->wall, times->in_mpi, 100 * share, times->waiting, times->in_mpi - times->waiting);
-    for (const CallTimes *each = times->rows.items; each < times->rows.items + times->rows.count; each++) {
+                  "The run took %.3g s. A rank spent %.3g s (%.0f%%) in MPI on average: %.3g s "
+                  "waiting for late ranks, and %.3g s on the network.",
+                  times->wall, times->in_mpi, 100 * share, times->waiting,
+                  times->in_mpi - times->waiting);
+    for (const CallTimes *each = times->rows.items; each < times->rows.items + times->rows.count;
+         each++) {
         Value *row = put_object(results->rows, NULL);
         put_text(row, "call", each->name);
         put_integer(row, "region", each->region);

@@ -16,8 +16,10 @@ static void find_members(const Record *record, uint64_t group, SchemeCalls *call
             continue;
         if (!members)
             members = POOL_ARRAY(pool, int, calls->ranks = entry->facts[1]);
-        for (int i = 0; members && i < min_int(ENTRY_MEMBER_COUNT, calls->ranks - entry->facts[0]); i++)
-            found += (members[entry->facts[0] + i] = entry->members[i]) >= 0 && entry->members[i] < record->header.ranks;
+        for (int i = 0; members && i < min_int(ENTRY_MEMBER_COUNT, calls->ranks - entry->facts[0]);
+             i++)
+            found += (members[entry->facts[0] + i] = entry->members[i]) >= 0 &&
+                     entry->members[i] < record->header.ranks;
     }
     calls->members = found == calls->ranks ? members : NULL;
 }
@@ -33,7 +35,8 @@ static bool list_collectives(const Record *record, Traffic *traffic, Error *erro
         calls.size_class = entry->facts[2];
         calls.calls = (double)entry->count;
         calls.size = (double)entry->bytes / calls.calls;
-        if (calls.members && calls.root < calls.ranks && !VECTOR_PUSH(&traffic->collectives, error, calls))
+        if (calls.members && calls.root < calls.ranks &&
+            !VECTOR_PUSH(&traffic->collectives, error, calls))
             return false;
     }
     return true;
@@ -52,17 +55,22 @@ Collective collective_of_calls(const SchemeCalls *calls, const Job *job, Pool *p
 }
 
 /* False if the library ran them. */
-static bool expand_as_tuned(const SchemeCalls *calls, const Tuning *tuning, const Job *job, Messages *messages) {
+static bool expand_as_tuned(const SchemeCalls *calls, const Tuning *tuning, const Job *job,
+                            Messages *messages) {
     const Operation *operation = scheme_operation(calls->scheme);
-    const Algorithm *algorithm = tuning && operation ? tuning_choose(tuning, operation, calls->ranks, llround(calls->size)) : NULL;
+    const Algorithm *algorithm =
+        tuning && operation ? tuning_choose(tuning, operation, calls->ranks, llround(calls->size))
+                            : NULL;
     if (!algorithm || algorithm->kind != ALGORITHM_SCHEDULE)
         return false;
     Pool pool = {0};
     Schedule schedule = {0};
     Collective collective = collective_of_calls(calls, job, &pool);
     tuning_apply(tuning, &collective);
-    bool ok = !pool.failed && algorithm_schedule(algorithm, &collective, ALL_RANKS, &schedule, &(Error){0});
-    for (const Transfer *t = schedule.transfers.items; ok && t < schedule.transfers.items + schedule.transfers.count; t++)
+    bool ok = !pool.failed &&
+              algorithm_schedule(algorithm, &collective, ALL_RANKS, &schedule, &(Error){0});
+    for (const Transfer *t = schedule.transfers.items;
+         ok && t < schedule.transfers.items + schedule.transfers.count; t++)
         messages_add(messages, calls->members[t->from], calls->members[t->to],
                      (double)(t->length * collective.element) * calls->calls, calls->calls);
     schedule_free(&schedule);
@@ -70,18 +78,22 @@ static bool expand_as_tuned(const SchemeCalls *calls, const Tuning *tuning, cons
     return ok;
 }
 
-static bool list_messages(const Records *records, const Tuning *tuning, const Job *job, Traffic *traffic, Error *error) {
+static bool list_messages(const Records *records, const Tuning *tuning, const Job *job,
+                          Traffic *traffic, Error *error) {
     Messages *messages = &traffic->messages;
-    for (const Record *record = records->of_rank; record < records->of_rank + records->ranks; record++) {
+    for (const Record *record = records->of_rank; record < records->of_rank + records->ranks;
+         record++) {
         traffic->unplaced += (double)record->header.unplaced;
         EACH_ENTRY(entry, record, ENTRY_PEERS)
-            messages_add(messages, entry->facts[0], entry->facts[1], (double)entry->bytes, (double)entry->count);
+        messages_add(messages, entry->facts[0], entry->facts[1], (double)entry->bytes,
+                     (double)entry->count);
         if (!list_collectives(record, traffic, error))
             return false;
     }
     for (int64_t i = 0; i < traffic->collectives.count; i++) {
         const SchemeCalls *calls = &traffic->collectives.items[i];
-        if (calls->scheme == SCHEME_ALLTOALL && calls->ranks == job->ranks && calls->ranks > LISTED_ALLTOALL)
+        if (calls->scheme == SCHEME_ALLTOALL && calls->ranks == job->ranks &&
+            calls->ranks > LISTED_ALLTOALL)
             traffic->everyone += calls->size * calls->calls;
         else if (!expand_as_tuned(calls, tuning, job, messages))
             scheme_expand(calls, messages);
@@ -96,9 +108,11 @@ static bool lay_everyone(Network *network, const Job *job, double each, Error *e
     bool ok = loads_create(network, &loads, error);
     for (int to = 0; ok && to < network->hosts; to++)
         for (int from = 0; ok && job->slots[to] > 0 && from < network->hosts; from++)
-            ok = job->slots[from] == 0 || loads_add(&loads, from, to, each * job->slots[from] * job->slots[to], error);
+            ok = job->slots[from] == 0 ||
+                 loads_add(&loads, from, to, each * job->slots[from] * job->slots[to], error);
     if (ok)
-        network->background = pool_copy(&network->pool, loads.traffic, network_directions(network), sizeof(double));
+        network->background =
+            pool_copy(&network->pool, loads.traffic, network_directions(network), sizeof(double));
     loads_free(&loads);
     return ok && (network->background || FAIL_RUN(error, "out of memory"));
 }
@@ -110,16 +124,20 @@ static bool make_pattern(int ranks, Traffic *traffic, Error *error) {
     for (int64_t i = 0; i < bytes->count; i++)
         traffic->unit = fmax(traffic->unit, bytes->items[i].weight);
     for (const Edge *arc = bytes->items; arc < bytes->items + bytes->count; arc++)
-        if (!VECTOR_PUSH(&traffic->pattern.arcs, error, (Edge){arc->from, arc->to, arc->weight / traffic->unit}))
+        if (!VECTOR_PUSH(&traffic->pattern.arcs, error,
+                         (Edge){arc->from, arc->to, arc->weight / traffic->unit}))
             return false;
     return true;
 }
 
 bool traffic_find(const Records *records, const Tuning *tuning, Network *network, const Job *job,
                   Traffic *traffic, Error *error) {
-    *traffic = (Traffic){.problem = {&traffic->pattern, job, &traffic->bounds, .seed = 1, .effort = 1}};
-    return list_messages(records, tuning, job, traffic, error) && make_pattern(job->ranks, traffic, error) &&
-           (traffic->everyone == 0 || lay_everyone(network, job, traffic->everyone / traffic->unit, error)) &&
+    *traffic =
+        (Traffic){.problem = {&traffic->pattern, job, &traffic->bounds, .seed = 1, .effort = 1}};
+    return list_messages(records, tuning, job, traffic, error) &&
+           make_pattern(job->ranks, traffic, error) &&
+           (traffic->everyone == 0 ||
+            lay_everyone(network, job, traffic->everyone / traffic->unit, error)) &&
            bounds_compute(&traffic->pattern, job, &traffic->bounds, error) &&
            mapping_solve("identity", &traffic->problem, &traffic->launched, error);
 }

@@ -30,8 +30,8 @@ typedef struct {
 
 /* A watcher whose rank is done may remove the folder at any time. */
 static bool create_record(Watcher *w, Error *error) {
-    RecordHeader header = {RECORD_LAYOUT, getpid(), w->watch->samples, .machine = machine_own_name(),
-                           .began = time(NULL)};
+    RecordHeader header = {RECORD_LAYOUT, getpid(), w->watch->samples,
+                           .machine = machine_own_name(), .began = time(NULL)};
     char folder[PATH_MAX];
     w->file = -1;
     for (int attempt = 0; attempt < 10 && w->file < 0; attempt++) {
@@ -52,7 +52,9 @@ static bool preload(const char *name, Error *error) {
     if (!build_find_companion(name, path))
         return FAIL_RUN(error, "profile needs %s beside topocast; run make again", name);
     if (strpbrk(path, " :"))
-        return FAIL_INPUT(error, "LD_PRELOAD cannot spell %s; install topocast on a path with no blank or colon", path);
+        return FAIL_INPUT(
+            error, "LD_PRELOAD cannot spell %s; install topocast on a path with no blank or colon",
+            path);
     if (!chars_print(&list, error, "%s:%s", path, others ? others : ""))
         return false;
     setenv("LD_PRELOAD", list.items, 1);
@@ -113,7 +115,8 @@ static void have_collected(Watcher *w, const RecordHeader *header) {
     rmdir(w->watch->folder);
 }
 
-/* A launcher signals the program itself, and a second signal might mean more to it than the first. */
+/* A launcher signals the program itself, and a second signal might mean more to it than the first.
+ */
 static int await_program(Watcher *w, pid_t child, const sigset_t *awaited) {
     for (int number, status;;) {
         RecordHeader header;
@@ -140,7 +143,9 @@ static void conclude(Watcher *w, int status) {
         unlink(w->path);
         rmdir(w->watch->folder);
         if (launcher_rank() == 0)
-            fputs("topocast: warning: there is no profile, because no MPI_Init was seen; the program must call it, and link MPI dynamically\n", stderr);
+            fputs("topocast: warning: there is no profile, because no MPI_Init was seen; the "
+                  "program must call it, and link MPI dynamically\n",
+                  stderr);
         return;
     }
     count_ports(w);
@@ -151,7 +156,8 @@ static void conclude(Watcher *w, int status) {
 }
 
 bool watch_program(const Watch *watch, Error *error) {
-    static const int signals[] = {SIGCHLD, COLLECT_SIGNAL, SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGXCPU};
+    static const int signals[] = {SIGCHLD, COLLECT_SIGNAL, SIGTERM, SIGINT, SIGHUP,
+                                  SIGQUIT, SIGUSR1,        SIGUSR2, SIGXCPU};
     Watcher w = {.watch = watch};
     if (!create_record(&w, error))
         return false;

@@ -4,13 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/arithmetic.h"
 #include "base/random.h"
 #include "runtime/profile/ledger.h"
-#include "base/arithmetic.h"
 
 /* The first few collectives of each kind and size class are all samples. The gaps then grow, and
  * vary so as not to keep step with the program's loops. */
-enum { FIRST_SAMPLES = 8, LONGEST_GAP = 128 };
+enum { FIRST_SAMPLES = 8, LONGEST_GAP = 255 };
 
 _Thread_local bool call_is_nested;
 
@@ -24,8 +24,8 @@ typedef struct {
 static struct {
     int region;
     int64_t start, origin, paused_at; /* a pause moves the origin on */
-    int64_t inside;            /* the nanoseconds in MPI so far */
-    void *persistent;          /* a tree, by request */
+    int64_t inside;                   /* the nanoseconds in MPI so far */
+    void *persistent;                 /* a tree, by request */
 } run;
 
 void calls_begin(void) {
@@ -120,9 +120,11 @@ void call_record(Call *call) {
         keep_persistent(call);
     if (run.region != 0) {
         uint64_t key = (uintptr_t)call->name;
-        Entry *entry = ledger_find(ENTRY_CALL, key, run.region, call->ranks, size_class(call->size));
+        Entry *entry =
+            ledger_find(ENTRY_CALL, key, run.region, call->ranks, size_class(call->size));
         if (entry->count == 0)
-            snprintf(ledger_find(ENTRY_NAME, key, 0, 0, 0)->name, sizeof entry->name, "%s", call->name);
+            snprintf(ledger_find(ENTRY_NAME, key, 0, 0, 0)->name, sizeof entry->name, "%s",
+                     call->name);
         entry->count++;
         entry->bytes += call->bytes;
         entry->nanoseconds += call->ended - call->began;

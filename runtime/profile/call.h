@@ -1,10 +1,9 @@
 /* One call of the program's, from its start to its place in the ledger. */
 #pragma once
 
-#include <time.h>
-
 #include "base/memory.h"
 #include "runtime/profile/groups.h"
+#include "runtime/profile/stopwatch.h"
 
 /* What a persistent request adds to an entry at each start. */
 typedef struct {
@@ -26,12 +25,6 @@ typedef struct {
 /* Set inside a call, where MPI and the profiler itself may call MPI again. */
 extern _Thread_local bool call_is_nested __attribute__((tls_model("initial-exec")));
 
-static inline int64_t nanoseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 /* Starts the run's clock, in region 1. */
 void calls_begin(void);
 
@@ -41,8 +34,9 @@ void calls_enter_region(int region);
 /* Brings the run's clock up to date. */
 void calls_end(void);
 
-/* Before a blocking collective: now and then, waits for all its ranks, and learns how much longer the
- * latest of them has computed since their last collective. All ranks must give the same `size`. */
+/* Before a blocking collective: now and then, waits for all its ranks, and learns how much longer
+ * the latest of them has computed since their last collective. All ranks must give the same `size`.
+ */
 void call_align(Call *call, MPI_Comm comm, Scheme scheme, int64_t size);
 
 /* After the library's own call. If true, the ledger is locked until call_record. */

@@ -52,7 +52,8 @@ static void identify(Group *group) {
 void groups_begin(void) {
     PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget_comm, &comm_key, NULL);
     PMPI_Win_create_keyval(MPI_WIN_NULL_COPY_FN, forget_window, &window_key, NULL);
-    world = (Group){.rank = ledger.header->rank, .ranks = ledger.header->ranks, .is_ordinary = true};
+    world =
+        (Group){.rank = ledger.header->rank, .ranks = ledger.header->ranks, .is_ordinary = true};
     identify(&world);
 }
 
@@ -63,7 +64,8 @@ static Group *create(MPI_Group peers, bool is_inter) {
     Group *group = malloc(sizeof *group);
     int *own = malloc((size_t)ranks * sizeof(int)), *in_world = malloc((size_t)ranks * sizeof(int));
     if (group && own && in_world) {
-        *group = (Group){.ranks = ranks, .world_rank = in_world, .is_ordinary = !is_inter, .is_inter = is_inter};
+        *group = (Group){
+            .ranks = ranks, .world_rank = in_world, .is_ordinary = !is_inter, .is_inter = is_inter};
         MPI_Group all;
         for (int rank = 0; rank < ranks; rank++)
             own[rank] = rank;
@@ -136,7 +138,8 @@ static void list_neighbours(MPI_Comm comm, Group *group) {
     if (kind == MPI_GRAPH)
         PMPI_Graph_neighbors(comm, group->rank, out, list);
     if (kind == MPI_DIST_GRAPH)
-        PMPI_Dist_graph_neighbors(comm, in, list + 2 * out, list + 2 * out + in, out, list, list + out);
+        PMPI_Dist_graph_neighbors(comm, in, list + 2 * out, list + 2 * out + in, out, list,
+                                  list + out);
     group->neighbour_count = kind == MPI_CART ? 2 * out : out;
 }
 

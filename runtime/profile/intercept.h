@@ -28,7 +28,7 @@ static inline AnyFunction *intercept_next(AnyFunction *_Atomic known[2], const c
 #define INTERPOSE(symbol, parameters, arguments, body)                                             \
     static int through_##symbol parameters {                                                       \
         static AnyFunction *_Atomic known[2];                                                      \
-        int code, (*next) parameters =                                                             \
+        int code, (*next)parameters =                                                              \
                       (int(*) parameters)intercept_next(known, "PMPI_" #symbol, call_is_nested);   \
         if (call_is_nested)                                                                        \
             return next arguments;                                                                 \

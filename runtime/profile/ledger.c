@@ -26,7 +26,8 @@ static bool add_page(size_t kept_bytes) {
     size_t missing = RECORD_PAGE - kept_bytes;
     if (pwrite(table.file, zeros, missing, table.length + (off_t)kept_bytes) != (ssize_t)missing)
         return false;
-    void *page = mmap(NULL, RECORD_PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, table.file, table.length);
+    void *page =
+        mmap(NULL, RECORD_PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, table.file, table.length);
     if (page == MAP_FAILED)
         return false;
     table.page = page;
@@ -49,8 +50,9 @@ void ledger_flush(void) {
 }
 
 static inline Entry **slot_of(int kind, uint64_t key, int first, int second, int third) {
-    uint64_t mixed = (key + (uint64_t)first * 0x10001 + ((uint64_t)second << 21) +
-                      ((uint64_t)third << 42)) * 0x9e3779b97f4a7c15U;
+    uint64_t mixed =
+        (key + (uint64_t)first * 0x10001 + ((uint64_t)second << 21) + ((uint64_t)third << 42)) *
+        0x9e3779b97f4a7c15U;
     for (size_t at = (size_t)(mixed >> 40 ^ mixed >> 20);; at++) {
         Entry **slot = &table.slots[at & (table.slot_count - 1)], *e = *slot;
         if (!e || (e->key == key && e->facts[0] == first && e->facts[1] == second &&

@@ -33,7 +33,8 @@ static void begin(void) {
         return;
     }
     RecordHeader *header = ledger.header;
-    uint64_t shared[] = {random_mix((uint64_t)nanoseconds_now() ^ (uint64_t)getpid() << 40), header->samples};
+    uint64_t shared[] = {random_mix((uint64_t)nanoseconds_now() ^ (uint64_t)getpid() << 40),
+                         header->samples};
     PMPI_Bcast(shared, 2, MPI_UINT64_T, 0, MPI_COMM_WORLD);
     header->run = shared[0];
     header->samples = shared[1];
@@ -42,6 +43,7 @@ static void begin(void) {
     PMPI_Query_thread(&threads);
     ledger.has_threads = threads == MPI_THREAD_MULTIPLE;
     groups_begin();
+    stopwatch_calibrate();
     header->state = RANK_RUNNING;
     ledger_flush();
     PMPI_Barrier(MPI_COMM_WORLD);

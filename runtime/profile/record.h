@@ -48,8 +48,8 @@ typedef struct {
     union {
         struct {
             int64_t count, bytes, nanoseconds;
-            /* Estimated from samples: the wait for ranks that computed longer, and the calls' time had
-             * all ranks begun them together. */
+            /* Estimated from samples: the wait for ranks that computed longer, and the calls' time
+             * had all ranks begun them together. */
             int64_t waiting, aligned;
         };
         char name[40];

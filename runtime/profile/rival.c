@@ -1,6 +1,8 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #include "runtime/profile/rival.h"
 
+#include <stdlib.h>
+
 #ifdef __GLIBC__
 #include <dlfcn.h>
 #include <link.h>
@@ -28,7 +30,9 @@ static bool warn_of_rival(const char *outcome) {
     Libraries found = {0};
     if (!dl_iterate_phdr(note_library, &found))
         return false;
-    fprintf(stderr, "topocast: %s: it and topocast use different MPIs (%s, %s); build topocast with the program's\n",
+    fprintf(stderr,
+            "topocast: %s: it and topocast use different MPIs (%s, %s); build topocast with the "
+            "program's\n",
             outcome, found.paths[0], found.paths[1]);
     return true;
 }

@@ -3,5 +3,6 @@
  * anything. */
 #pragma once
 
-/* For one that loads its MPI later, as Python does, that is too late. This ends it, and says why. */
+/* For one that loads its MPI later, as Python does, that is too late. This ends it, and says why.
+ */
 void rival_refuse(void);

@@ -19,23 +19,38 @@ static void transfers(Call *call, MPI_Win window, int peer, int64_t sent, int64_
 #define OPERAND (op == MPI_NO_OP ? -1 : NEAR)
 
 #define TRANSFER(name, with_request, c, parameters, arguments, sent, fetched)                      \
-    PROFILE(name, c, (UNPACK parameters, MPI_Win window), (UNPACK arguments, window), , transfers(&call, window, peer, sent, fetched)) \
-    PROFILE(with_request, c, (UNPACK parameters, MPI_Win window, MPI_Request *request), (UNPACK arguments, window, request), , transfers(&call, window, peer, sent, fetched))
+    PROFILE(name, c, (UNPACK parameters, MPI_Win window), (UNPACK arguments, window), ,            \
+            transfers(&call, window, peer, sent, fetched))                                         \
+    PROFILE(with_request, c, (UNPACK parameters, MPI_Win window, MPI_Request * request),           \
+            (UNPACK arguments, window, request), , transfers(&call, window, peer, sent, fetched))
 
 #define TRANSFERS(c, Count, Offset)                                                                \
-    TRANSFER(Put, Rput, c, (const void *data, Count count, MPI_Datatype type, TARGET(Count)), (data, count, type, TARGET_), NEAR, -1) \
-    TRANSFER(Get, Rget, c, (void *room, Count count, MPI_Datatype type, TARGET(Count)), (room, count, type, TARGET_), -1, NEAR) \
-    TRANSFER(Accumulate, Raccumulate, c, (const void *data, Count count, MPI_Datatype type, TARGET(Count), MPI_Op op), (data, count, type, TARGET_, op), NEAR, -1) \
-    TRANSFER(Get_accumulate, Rget_accumulate, c, (const void *data, Count count, MPI_Datatype type, void *room, Count room_count, MPI_Datatype room_type, TARGET(Count), MPI_Op op), \
-             (data, count, type, room, room_count, room_type, TARGET_, op), OPERAND, bytes_of(far_count, far_type))
+    TRANSFER(Put, Rput, c, (const void *data, Count count, MPI_Datatype type, TARGET(Count)),      \
+             (data, count, type, TARGET_), NEAR, -1)                                               \
+    TRANSFER(Get, Rget, c, (void *room, Count count, MPI_Datatype type, TARGET(Count)),            \
+             (room, count, type, TARGET_), -1, NEAR)                                               \
+    TRANSFER(Accumulate, Raccumulate, c,                                                           \
+             (const void *data, Count count, MPI_Datatype type, TARGET(Count), MPI_Op op),         \
+             (data, count, type, TARGET_, op), NEAR, -1)                                           \
+    TRANSFER(Get_accumulate, Rget_accumulate, c,                                                   \
+             (const void *data, Count count, MPI_Datatype type, void *room, Count room_count,      \
+              MPI_Datatype room_type, TARGET(Count), MPI_Op op),                                   \
+             (data, count, type, room, room_count, room_type, TARGET_, op), OPERAND,               \
+             bytes_of(far_count, far_type))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 IN_BOTH_WIDTHS(TRANSFERS)
 
-PROFILE(Fetch_and_op, , (const void *data, void *room, MPI_Datatype type, int peer, MPI_Aint start, MPI_Op op, MPI_Win window),
-        (data, room, type, peer, start, op, window), , transfers(&call, window, peer, op == MPI_NO_OP ? -1 : bytes_of(1, type), bytes_of(1, type)))
-PROFILE(Compare_and_swap, , (const void *data, const void *expected, void *room, MPI_Datatype type, int peer, MPI_Aint start, MPI_Win window),
-        (data, expected, room, type, peer, start, window), , transfers(&call, window, peer, bytes_of(2, type), bytes_of(1, type)))
+PROFILE(Fetch_and_op, ,
+        (const void *data, void *room, MPI_Datatype type, int peer, MPI_Aint start, MPI_Op op,
+         MPI_Win window),
+        (data, room, type, peer, start, op, window), ,
+        transfers(&call, window, peer, op == MPI_NO_OP ? -1 : bytes_of(1, type), bytes_of(1, type)))
+PROFILE(Compare_and_swap, ,
+        (const void *data, const void *expected, void *room, MPI_Datatype type, int peer,
+         MPI_Aint start, MPI_Win window),
+        (data, expected, room, type, peer, start, window), ,
+        transfers(&call, window, peer, bytes_of(2, type), bytes_of(1, type)))
 
 TIMED(Win_fence, (int hints, MPI_Win window), (hints, window))
 TIMED(Win_start, (MPI_Group group, int hints, MPI_Win window), (group, hints, window))

@@ -9,6 +9,7 @@ import pytest
 from harness import BUILD, FIXTURES, ROOT, assert_refused, exhaustive, launch
 
 RUNTIME = sorted(f"runtime/{path.name}" for path in ROOT.glob("tests/runtime/test_*.py"))
+RUNTIME.append("profile/test_counts.py")
 TUNING = ["tuning/test_export.py", "tuning/test_forcing.py", "tuning/test_emulated.py"]
 
 

@@ -5,6 +5,7 @@ Run it on an idle machine. The exit status is 1 if a target is missed.
 import sys
 
 import allocations
+import applications
 import clusters
 import collectives
 import mapping
@@ -37,6 +38,8 @@ GROUPS = {
     "simulate": clusters.simulation,
     "faults": clusters.faults,
     "preload": clusters.preload,
+    "overhead": applications.overhead,
+    "advice": applications.advice,
 }
 
 

@@ -1,6 +1,9 @@
 /* A*H + 1 complete groups of A routers, every two groups joined by exactly one link. Terminals are
  * left out, so the routers are the hosts. Port q of a group sits on its router q / H, and leads to
  * port A*H - 1 - q of the group q + 1 further on. */
+#include "topo/families/dragonfly.h"
+
+#include "base/arithmetic.h"
 #include "topo/families/family.h"
 
 bool build_dragonfly(const Parameters *parameters, Draft *draft, Error *error) {
@@ -18,4 +21,17 @@ bool build_dragonfly(const Parameters *parameters, Draft *draft, Error *error) {
                             (group + port + 1) * size + (ports - 1 - port) / per_router, 1, error);
     }
     return ok;
+}
+
+int dragonfly_gateway(int routers, int size, int group, int other) {
+    int groups = routers / size;
+    return group * size + wrap(other - group - 1, groups) / ((groups - 1) / size);
+}
+
+int dragonfly_step(int routers, int size, int router, int destination) {
+    int here = router / size, there = destination / size;
+    if (here == there)
+        return destination;
+    int gateway = dragonfly_gateway(routers, size, here, there);
+    return router != gateway ? gateway : dragonfly_gateway(routers, size, there, here);
 }

@@ -47,5 +47,7 @@ bool read_recorded(Text *text, Draft *draft, Error *error) {
             return false;
     }
     return (draft->hosts > 0 || FAIL_INPUT(error, "%s: no line gives the ranks", text->path)) &&
-           draft_note(draft, error, "This record has point-to-point messages only; 'topocast profile' sees the collectives too.");
+           draft_note(draft, error,
+                      "This record has point-to-point messages only; 'topocast profile' sees the "
+                      "collectives too.");
 }
