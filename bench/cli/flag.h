@@ -52,7 +52,7 @@ typedef union {
 /* Words live in the pool. An error names the flag. */
 bool flag_parse(const Flag *flag, const char *text, Pool *pool, FlagValue *value, Error *error);
 
-/* The value that it has unless it is given. */
+/* The value that it has in a command that does not take it. */
 FlagValue flag_default(const Flag *flag);
 
 /* Says that it is needed. False. */

@@ -91,10 +91,11 @@ bool options_parse(const char *command, const Flag *const *allowed, bool nested,
         options->items[options->count].flag = flag_at(allowed, options->count);
     if (!take_words(words, nested, options, error))
         return false;
-    for (Option *option = options->items; option < options->items + flags; option++)
-        if (option->text &&
-            !flag_parse(option->flag, option->text, &options->pool, &option->value, error))
+    for (Option *option = options->items; option < options->items + flags; option++) {
+        const char *text = option->text ? option->text : option->flag->fallback;
+        if (text && !flag_parse(option->flag, text, &options->pool, &option->value, error))
             return false;
+    }
     return true;
 }
 
@@ -132,8 +133,10 @@ const char *option_text(const Options *options, const Flag *flag) {
 }
 
 static FlagValue value_of(const Options *options, const Flag *flag) {
-    const Option *option = find_given(options, flag);
-    return option ? option->value : flag_default(flag);
+    for (int i = 0; i < options->count; i++)
+        if (options->items[i].flag == flag)
+            return options->items[i].value;
+    return flag_default(flag);
 }
 
 int option_int(const Options *options, const Flag *flag) {

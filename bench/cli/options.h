@@ -8,7 +8,7 @@
 typedef struct {
     const Flag *flag;
     const char *text; /* NULL if not given; "" for a switch */
-    FlagValue value;  /* if given */
+    FlagValue value;  /* given, or the default */
 } Option;
 
 typedef struct {

@@ -128,20 +128,26 @@ static void experiment_free(Experiment *e) {
     pool_free(&e->teams.pool);
 }
 
+/* A canary that does not fill the links when alone has that much time to spare. */
+static double predicted_impact(const Experiment *e, const Sharing *sharing, const Value *row) {
+    double isolated = 1e-6 * value_number(row, "isolated_us") * e->job->network->rate / 8;
+    return sharing->alone > 0 ? fmax(1, sharing->loaded / fmax(sharing->alone, isolated)) : 1;
+}
+
 static bool put_prediction(const Experiment *e, const Canary *canary, const EdgeVector *congestor,
                            Value *row, Error *error) {
     const Network *network = e->job->network;
-    EdgeVector own = {0}, others = {0};
+    Offer own = {.message = (double)canary->size}, others = {.message = e->congestor_size};
     Sharing sharing = {0};
-    bool ok = canary_flows(canary, &e->teams.canaries, e->job, e->model, &own, error);
+    bool ok = canary_flows(canary, &e->teams.canaries, e->job, e->model, &own.flows, error);
     for (const Edge *flow = congestor->items; ok && flow < congestor->items + congestor->count;
          flow++)
-        ok = VECTOR_PUSH(&others, error,
+        ok = VECTOR_PUSH(&others.flows, error,
                          (Edge){e->job->identity[flow->from], e->job->identity[flow->to], 1});
     ok = ok && sharing_predict(network, &own, &others, &sharing, error);
     bool is_small = (double)canary->size <
                     fmin(LEAST_LATENCIES * e->model.latency * e->model.bandwidth, 64 << 10);
-    put_figure(row, "predicted_impact", sharing.impact,
+    put_figure(row, "predicted_impact", predicted_impact(e, &sharing, row),
                is_small && sharing.count > 0
                    ? "a small message waits in queues, whose depth is not known"
                    : NULL);
@@ -150,8 +156,8 @@ static bool put_prediction(const Experiment *e, const Canary *canary, const Edge
     for (int i = 0; ok && i < min_int(sharing.count, LINKS_NAMED); i++)
         put_text(names, NULL, network_direction_name(network, sharing.shared[i]).text);
     pool_free(&sharing.pool);
-    free(own.items);
-    free(others.items);
+    free(own.flows.items);
+    free(others.flows.items);
     return ok;
 }
 

@@ -107,6 +107,10 @@ bool canary_flows(const Canary *canary, const Team *team, const Job *job, Model 
 bool canary_prepare(const Canary *canary, const Session *session, Communicator *communicator,
                     TimedOperation *timed, Error *error) {
     *timed = (TimedOperation){.name = label_format("the canary %s", canary->name)};
+    /* Queues share a link by the bytes that each flow keeps in them. This canary sends as the
+     * congestors do, so that it has no edge over them. */
+    if (is_among(canary->name, "bandwidth"))
+        return agree(communicator->comm, timed_synchronous_exchange(timed, &canary->pattern, canary->size, communicator->comm, error), error);
     if (!canary->operation) {
         Pattern among_all = canary->pattern;
         among_all.ranks = communicator->ranks;

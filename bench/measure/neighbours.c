@@ -59,20 +59,61 @@ static bool use_collective(TimedOperation *timed, const Schedule *part, const To
     return pool_ready(&timed->pool, error);
 }
 
-bool timed_exchange(TimedOperation *timed, const Pattern *pattern, int64_t size,
-                    const Topology *topology, Channel *channel, Error *error) {
-    Schedule part;
-    bool ok = exchange_schedule(pattern, size, topology->rank, &part, error);
-    for (int64_t i = 0; ok && i < part.transfers.count; i++) {
-        const Transfer *t = &part.transfers.items[i];
+typedef struct {
+    MPI_Comm comm;
+    int rank, count;
+    const Transfer *transfers;
+    MPI_Request *requests;
+} Handshakes;
+
+static void run_synchronous(const TimedOperation *timed, char *buffer) {
+    const Handshakes *h = timed->context;
+    for (int i = 0; i < h->count; i++) {
+        const Transfer *t = &h->transfers[i];
+        if (t->from == h->rank)
+            MPI_Issend(buffer + t->source, (int)t->length, MPI_BYTE, t->to, 0, h->comm, &h->requests[i]);
+        else
+            MPI_Irecv(buffer + t->source, (int)t->length, MPI_BYTE, t->from, 0, h->comm, &h->requests[i]);
+    }
+    for (int i = 0; i < h->count; i++)
+        MPI_Wait(&h->requests[i], MPI_STATUS_IGNORE);
+}
+
+static bool lay_regions(TimedOperation *timed, const Pattern *pattern, int64_t size, int rank,
+                        Schedule *part, Error *error) {
+    bool ok = exchange_schedule(pattern, size, rank, part, error);
+    for (int64_t i = 0; ok && i < part->transfers.count; i++) {
+        const Transfer *t = &part->transfers.items[i];
         uint64_t arc = (uint64_t)t->from << 32 | (uint64_t)t->to;
         ok = timed_region(timed,
-                          (Region){t->source, t->length, arc, .is_given = t->from == topology->rank,
+                          (Region){t->source, t->length, arc, .is_given = t->from == rank,
                                    .is_checked = true},
                           error);
     }
-    ok = ok && (channel ? timed_schedule(timed, &part, channel, error)
-                        : use_collective(timed, &part, topology, error));
+    return ok;
+}
+
+bool timed_exchange(TimedOperation *timed, const Pattern *pattern, int64_t size,
+                    const Topology *topology, Channel *channel, Error *error) {
+    Schedule part;
+    bool ok = lay_regions(timed, pattern, size, topology->rank, &part, error) &&
+              (channel ? timed_schedule(timed, &part, channel, error)
+                       : use_collective(timed, &part, topology, error));
     schedule_free(&part);
     return ok;
+}
+
+bool timed_synchronous_exchange(TimedOperation *timed, const Pattern *pattern, int64_t size,
+                                MPI_Comm comm, Error *error) {
+    Schedule part;
+    Handshakes h = {.comm = comm};
+    MPI_Comm_rank(comm, &h.rank);
+    bool ok = lay_regions(timed, pattern, size, h.rank, &part, error);
+    h.count = (int)part.transfers.count;
+    h.transfers = pool_copy(&timed->pool, part.transfers.items, h.count, sizeof(Transfer));
+    h.requests = POOL_ARRAY(&timed->pool, MPI_Request, h.count);
+    timed->context = pool_copy(&timed->pool, &h, 1, sizeof h);
+    timed->run = run_synchronous;
+    schedule_free(&part);
+    return ok && pool_ready(&timed->pool, error);
 }
