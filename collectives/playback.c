@@ -147,7 +147,9 @@ static void cross(Playback *p, int index, Flow flow, double now) {
     bool is_last = left < 1.5 * p->chunk;
     double seconds = (is_last ? left : p->chunk) / model->bandwidth, cleared = now;
     for (int i = 0; i < flow.links; i++) {
-        double weight = direction_weight(&p->collective->network->graph, flow.direction[i]);
+        const Network *network = p->collective->network; /* a background takes its fair share */
+        double weight = direction_weight(&network->graph, flow.direction[i]) /
+                        (1 + network_background(network, flow.direction[i]));
         cleared = max_real(
             cleared, serve(&p->links[flow.direction[i]], now, seconds * flow.share[i] / weight));
     }
@@ -249,13 +251,6 @@ static void prepare(Playback *p, const Schedule *schedule, double shrink) {
     }
     p->chunk = fmax(bytes / fmax(1, fmin(CHUNKS_PER_MESSAGE * crossing, MOST_CHUNKS)),
                     (double)paced.model.burst);
-
-    /* The background is in the queues from the start. */
-    const Network *network = paced.network;
-    double seconds = (double)paced.count * p->element / paced.model.bandwidth;
-    for (int d = 0; network->background && d < network_directions(network); d++)
-        serve(&p->links[d], 0,
-              seconds * network->background[d] / direction_weight(&network->graph, d));
 }
 
 static Timing timing_of(const Playback *p) {

@@ -9,7 +9,8 @@ $(INSTALLING_GOALS): export WERROR ?= -Werror
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 LOG_SOURCES := bench/output/logs.c bench/output/log_lines.c bench/output/value.c
 UNIT_SOURCES := $(call sources,$(ANALYSIS_FOLDERS) $(addprefix tests/,$(ANALYSIS_FOLDERS))) \
-                bench/measure/payload.c $(addprefix bench/,counters/ports.c counters/sysfs.c cluster/child.c cluster/linux.c) \
+                bench/measure/payload.c $(addprefix bench/,counters/ports.c counters/sysfs.c counters/adapters.c \
+                    cluster/child.c cluster/linux.c probe/link_tests.c probe/collisions.c) \
                 $(wildcard tests/bench/*.c) tests/support/unit.c \
                 tests/support/planning.c tests/fuzz/targets.c $(LOG_SOURCES)
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/objects/sanitized/%.o,$(UNIT_SOURCES))
@@ -121,7 +122,7 @@ test-samples:
 	$(if $(SAMPLES),,$(error give the folder of public samples as SAMPLES=FOLDER))
 	@scripts/install-packages.sh build optional test
 	@$(SUBMAKE) test-programs
-	@$(WITH_BUILD) TOPOCAST_SAMPLES=$(abspath $(SAMPLES)) $(PYTHON) -m pytest tests/samples/check_samples.py
+	@$(WITH_BUILD) TOPOCAST_SAMPLES=$(abspath $(SAMPLES)) $(PYTHON) -m pytest $(wildcard tests/samples/check_*.py)
 
 FUZZ_SECONDS ?= 20
 fuzz:

@@ -94,3 +94,14 @@ const char *basis_name(Basis basis) {
                                         [BASIS_ASSUMED] = "assumed"};
     return names[basis];
 }
+
+Label network_cable_name(const Network *network, int direction) {
+    const Graph *graph = &network->graph;
+    int tail = direction_tail(graph, direction), cables = 0, number = 0;
+    for (int i = graph->first[tail]; i < graph->first[tail + 1]; i++) {
+        cables += graph->peer[i] == direction_head(graph, direction);
+        number = graph->direction[i] == direction ? cables : number;
+    }
+    Label name = network_direction_name(network, direction);
+    return cables > 1 ? label_format("%s (cable %d of %d)", name.text, number, cables) : name;
+}

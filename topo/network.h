@@ -96,6 +96,9 @@ Label network_node_name(const Network *network, int node);
 /* "from -> to", by name. */
 Label network_direction_name(const Network *network, int direction);
 
+/* The same, with its number among any parallel cables. */
+Label network_cable_name(const Network *network, int direction);
+
 /* The host of this name, or -1. Names that differ only in their domain find each other, if just
  * one host has that short name. */
 int network_find_host(const Network *network, const char *name);

@@ -182,6 +182,8 @@ bool plan_draw(const Drawing *drawing, const char *label, const Plan *plan, cons
     Value *picture = drawing_add(
         drawing, label_format("%s at %s", label, size_label(collective_size(collective)).text).text,
         "routed", plan->analysis.loads.traffic, (double)collective_size(collective));
+    if (collective->operation->has_root)
+        drawing_add_root(drawing, picture, collective->placement[collective->root]);
     return drawing_add_schedule(drawing, picture, job, collective->placement, &plan->schedule,
                                 error);
 }

@@ -160,15 +160,19 @@ static bool add_row(const Verdicts *v, int index, Results *results) {
     put_size(row, "size", (int64_t)fmin(any->size, 0x1p62));
     put_text(row, "case", series_name(p->series[!p->series[0]], v->keys).text);
     put_text(row, "figure", p->key);
-    put_figure(row, "a_us", any->is_rate ? NAN : p->median[0], isnan(p->median[0]) ? absent : NULL);
-    put_figure(row, "b_us", any->is_rate ? NAN : p->median[1], isnan(p->median[1]) ? absent : NULL);
+    for (int side = 0; side < 2; side++)
+        if (any->is_rate)
+            put_missing(row, side ? "b_us" : "a_us", NULL);
+        else
+            put_figure(row, side ? "b_us" : "a_us", p->median[side],
+                       isnan(p->median[side]) ? absent : NULL);
     put_figure(row, "ratio", ratio, isnan(ratio) ? absent : NULL);
     put_text(row, "verdict", verdict);
     put_bool(row, "has_intervals", has_intervals(p));
-    put_real(row, "a", p->median[0] / any->scale);
-    put_real(row, "b", p->median[1] / any->scale);
+    put_optional(row, "a", p->median[0] / any->scale);
+    put_optional(row, "b", p->median[1] / any->scale);
     put_text(row, "launches", label_format("%d and %d", p->launches[0], p->launches[1]).text);
-    put_real(row, "chance", fmin(v->worse[index], v->better[index]));
+    put_optional(row, "chance", fmin(v->worse[index], v->better[index]));
     put_bool(row, "weak", is_weak);
     if (any->is_rate)
         results->columns = PROBE_COLUMNS;

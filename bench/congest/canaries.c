@@ -110,7 +110,10 @@ bool canary_prepare(const Canary *canary, const Session *session, Communicator *
     /* Queues share a link by the bytes that each flow keeps in them. This canary sends as the
      * congestors do, so that it has no edge over them. */
     if (is_among(canary->name, "bandwidth"))
-        return agree(communicator->comm, timed_synchronous_exchange(timed, &canary->pattern, canary->size, communicator->comm, error), error);
+        return agree(communicator->comm,
+                     timed_synchronous_exchange(timed, &canary->pattern, canary->size,
+                                                communicator->comm, error),
+                     error);
     if (!canary->operation) {
         Pattern among_all = canary->pattern;
         among_all.ranks = communicator->ranks;

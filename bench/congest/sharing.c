@@ -12,8 +12,8 @@ typedef struct {
     double share;
 } Crossing;
 
-/* All the flows of one side between two hosts. Its crossings go there up to `back`, and return up to
- * `end`. */
+/* All the flows of one side between two hosts. Its crossings go there up to `back`, and return up
+ * to `end`. */
 typedef struct {
     int64_t first, back, end;
     double flows, bytes, message, capacity;
@@ -38,19 +38,23 @@ static bool add_bundles(Queues *q, const Offer *offer, Error *error) {
     EdgeVector bytes = {0}, flows = {0};
     bool ok = true;
     for (const Edge *e = offer->flows.items; ok && e < offer->flows.items + offer->flows.count; e++)
-        ok = VECTOR_PUSH(&bytes, error, *e) && VECTOR_PUSH(&flows, error, (Edge){e->from, e->to, 1});
+        ok =
+            VECTOR_PUSH(&bytes, error, *e) && VECTOR_PUSH(&flows, error, (Edge){e->from, e->to, 1});
     edges_simplify(&bytes, true, MERGE_SUM);
     edges_simplify(&flows, true, MERGE_SUM);
     for (int64_t i = 0; ok && i < bytes.count; i++) {
         Edge e = bytes.items[i];
-        Bundle b = {q->crossings.count, .flows = flows.items[i].weight, .bytes = e.weight / flows.items[i].weight,
-                    .message = offer->message, .capacity = INFINITY};
+        Bundle b = {q->crossings.count, .flows = flows.items[i].weight,
+                    .bytes = e.weight / flows.items[i].weight, .message = offer->message,
+                    .capacity = INFINITY};
         ok = add_route(q, e.from, e.to, error);
         b.back = q->crossings.count;
         ok = ok && add_route(q, e.to, e.from, error);
         b.end = q->crossings.count;
-        for (const Crossing *c = q->crossings.items + b.first; ok && c < q->crossings.items + b.back; c++)
-            b.capacity = fmin(b.capacity, direction_weight(&q->router.network->graph, c->direction) / c->share);
+        for (const Crossing *c = q->crossings.items + b.first;
+             ok && c < q->crossings.items + b.back; c++)
+            b.capacity = fmin(b.capacity,
+                              direction_weight(&q->router.network->graph, c->direction) / c->share);
         ok = ok && VECTOR_PUSH(&q->bundles, error, b);
     }
     free(bytes.items);
@@ -70,7 +74,8 @@ static void add_loads(Queues *q, const Bundle *first, const Bundle *end) {
     memset(q->load, 0, (size_t)network_directions(q->router.network) * sizeof *q->load);
     for (const Bundle *b = first; b < end; b++) {
         double rate = b->flows * rate_of(q, b);
-        for (const Crossing *c = q->crossings.items + b->first; c < q->crossings.items + b->back; c++)
+        for (const Crossing *c = q->crossings.items + b->first; c < q->crossings.items + b->back;
+             c++)
             q->load[c->direction] += c->share * rate;
     }
 }
@@ -84,7 +89,8 @@ static double canary_time(Queues *q, int64_t canaries, int64_t running, double m
         for (int d = 0; d < network_directions(network); d++) {
             double capacity = direction_weight(&network->graph, d), idle = message / capacity,
                    others = network_background(network, d) * message / (idle + q->delay[d]);
-            q->delay[d] = fmax(0, (q->delay[d] + idle) * sqrt((q->load[d] + others) / capacity) - idle);
+            q->delay[d] =
+                fmax(0, (q->delay[d] + idle) * sqrt((q->load[d] + others) / capacity) - idle);
         }
     }
     double time = 0;
@@ -104,7 +110,8 @@ static bool list_shared(Queues *q, int64_t canaries, Sharing *sharing, Error *er
         key[d] = key[d] > 0 ? -q->load[d] / direction_weight(&network->graph, d) : 0;
         sharing->count += key[d] < 0;
     }
-    return pool_ready(&sharing->pool, error) && sort_by_key(key, directions, sharing->shared, error);
+    return pool_ready(&sharing->pool, error) &&
+           sort_by_key(key, directions, sharing->shared, error);
 }
 
 bool sharing_predict(const Network *network, const Offer *canary, const Offer *congestor,
@@ -112,9 +119,11 @@ bool sharing_predict(const Network *network, const Offer *canary, const Offer *c
     *sharing = (Sharing){0};
     Pool *pool = &sharing->pool;
     int directions = network_directions(network);
-    Queues q = {.delay = POOL_ARRAY(pool, double, directions), .load = POOL_ARRAY(pool, double, directions)};
+    Queues q = {.delay = POOL_ARRAY(pool, double, directions),
+                .load = POOL_ARRAY(pool, double, directions)};
     sharing->shared = POOL_ARRAY(pool, int, directions);
-    bool ok = pool_ready(pool, error) && router_create(network, &q.router, error) && add_bundles(&q, canary, error);
+    bool ok = pool_ready(pool, error) && router_create(network, &q.router, error) &&
+              add_bundles(&q, canary, error);
     int64_t canaries = q.bundles.count;
     ok = ok && add_bundles(&q, congestor, error) && list_shared(&q, canaries, sharing, error);
     if (ok) {

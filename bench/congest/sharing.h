@@ -13,8 +13,9 @@ typedef struct {
 } Offer;
 
 typedef struct {
-    double alone, loaded; /* the canary's time, as the bytes that a link of capacity 1 sends in it */
-    int *shared, count;   /* the directions that both use, from the one with the most congestors */
+    double alone,
+        loaded;         /* the canary's time, as the bytes that a link of capacity 1 sends in it */
+    int *shared, count; /* the directions that both use, from the one with the most congestors */
     Pool pool;
 } Sharing;
 

@@ -197,6 +197,7 @@ static void warn_of_shaping(Results *results, Value *row, const Comparison *comp
     int64_t smooth_size = comparison->session->platform->smooth_size;
     bool cpu_bound = timed->valid && is_cpu_bound(comparison, timed);
     put_bool(row, "cpu_bound", cpu_bound);
+    put_bool(row, "limit_applies", comparison->size >= smooth_size);
     if (comparison->size < smooth_size)
         results_note(results,
                      "Below %s, emulated times show the processors and the shaper's bursts, not "

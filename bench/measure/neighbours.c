@@ -71,9 +71,11 @@ static void run_synchronous(const TimedOperation *timed, char *buffer) {
     for (int i = 0; i < h->count; i++) {
         const Transfer *t = &h->transfers[i];
         if (t->from == h->rank)
-            MPI_Issend(buffer + t->source, (int)t->length, MPI_BYTE, t->to, 0, h->comm, &h->requests[i]);
+            MPI_Issend(buffer + t->source, (int)t->length, MPI_BYTE, t->to, 0, h->comm,
+                       &h->requests[i]);
         else
-            MPI_Irecv(buffer + t->source, (int)t->length, MPI_BYTE, t->from, 0, h->comm, &h->requests[i]);
+            MPI_Irecv(buffer + t->source, (int)t->length, MPI_BYTE, t->from, 0, h->comm,
+                      &h->requests[i]);
     }
     for (int i = 0; i < h->count; i++)
         MPI_Wait(&h->requests[i], MPI_STATUS_IGNORE);
@@ -85,10 +87,10 @@ static bool lay_regions(TimedOperation *timed, const Pattern *pattern, int64_t s
     for (int64_t i = 0; ok && i < part->transfers.count; i++) {
         const Transfer *t = &part->transfers.items[i];
         uint64_t arc = (uint64_t)t->from << 32 | (uint64_t)t->to;
-        ok = timed_region(timed,
-                          (Region){t->source, t->length, arc, .is_given = t->from == rank,
-                                   .is_checked = true},
-                          error);
+        ok = timed_region(
+            timed,
+            (Region){t->source, t->length, arc, .is_given = t->from == rank, .is_checked = true},
+            error);
     }
     return ok;
 }

@@ -12,4 +12,5 @@ bool timed_exchange(TimedOperation *timed, const Pattern *pattern, int64_t size,
                     const Topology *topology, Channel *channel, Error *error);
 
 /* The same with synchronous sends, for messages under 2 GiB. */
-bool timed_synchronous_exchange(TimedOperation *timed, const Pattern *pattern, int64_t size, MPI_Comm comm, Error *error);
+bool timed_synchronous_exchange(TimedOperation *timed, const Pattern *pattern, int64_t size,
+                                MPI_Comm comm, Error *error);

@@ -65,6 +65,13 @@ void put_figure(Value *parent, const char *key, double number, const char *reaso
         put_real(parent, key, number);
 }
 
+void put_optional(Value *parent, const char *key, double number) {
+    if (isnan(number))
+        put_missing(parent, key, NULL);
+    else
+        put_real(parent, key, number);
+}
+
 int64_t *put_matrix(Value *parent, const char *key, const char *const *headers, int columns,
                     int64_t rows) {
     if (!parent)

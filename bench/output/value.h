@@ -56,6 +56,9 @@ void put_missing(Value *parent, const char *key, const char *reason);
 /* The number, unless there is a reason why it is missing. */
 void put_figure(Value *parent, const char *key, double number, const char *reason);
 
+/* NaN stands for a figure that does not apply. */
+void put_optional(Value *parent, const char *key, double number);
+
 /* Returns the cells to fill, row by row, or NULL. */
 int64_t *put_matrix(Value *parent, const char *key, const char *const *headers, int columns,
                     int64_t rows);

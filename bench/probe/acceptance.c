@@ -79,8 +79,8 @@ static const char *add_row(const Evidence *evidence, const Demands *demands, dou
     put_real(row, "relative", rate / probe->usual);
     put_text(row, "verdict", failure ? failure : rate < SLOW_SHARE * probe->usual ? "slow" : "ok");
     put_text(row, "source", probe->streams.session->platform->name);
-    put_real(row, "send_gbit", sent / 1e9);
-    put_real(row, "receive_gbit", received / 1e9);
+    put_optional(row, "send_gbit", sent / 1e9);
+    put_optional(row, "receive_gbit", received / 1e9);
     put_text(row, "slow_side",
              sends_slowly && receives_slowly ? "both"
              : sends_slowly                  ? "sending"

@@ -82,7 +82,7 @@ static void put_each_link(const LinkCheck *check, Value *list) {
         if (link->offered == 0)
             continue;
         Value *entry = put_object(list, NULL);
-        put_text(entry, "link", network_direction_name(t->network, d).text);
+        put_text(entry, "link", network_cable_name(t->network, d).text);
         put_real(entry, "carried_gbit", link->proven * check->unit / 1e9);
         put_real(entry, "expected_gbit", link->offered * check->unit / 1e9);
         put_real(entry, "relative", link_share(link));
@@ -91,18 +91,6 @@ static void put_each_link(const LinkCheck *check, Value *list) {
                  : link_share(link) < t->least ? "behind a slow link"
                                                : "ok");
     }
-}
-
-/* Parallel cables have the same ends, so they get their number among those. */
-static Label cable_name(const Network *network, int direction) {
-    const Graph *graph = &network->graph;
-    int tail = direction_tail(graph, direction), cables = 0, number = 0;
-    for (int i = graph->first[tail]; i < graph->first[tail + 1]; i++) {
-        cables += graph->peer[i] == direction_head(graph, direction);
-        number = graph->direction[i] == direction ? cables : number;
-    }
-    Label name = network_direction_name(network, direction);
-    return cables > 1 ? label_format("%s (cable %d of %d)", name.text, number, cables) : name;
 }
 
 static void put_finding(const LinkCheck *check, int group, double least_share, double least_rate,
@@ -116,7 +104,7 @@ static void put_finding(const LinkCheck *check, int group, double least_share, d
     for (int d = 0; d < network_directions(t->network); d++) {
         if (t->links[d].group != group)
             continue;
-        Label name = cable_name(t->network, d);
+        Label name = network_cable_name(t->network, d);
         put_text(names, NULL, name.text);
         text = worst ? label_format("%s or %s", text.text, name.text) : name;
         worst = !worst || link_share(&t->links[d]) < link_share(worst) ? &t->links[d] : worst;

@@ -2,10 +2,17 @@
 
 #include <math.h>
 
+#include "base/arithmetic.h"
 #include "topo/bisection.h"
 #include "topo/route.h"
 
-enum { ROUTE_LIMIT = 2048, STEP_LIMIT = 8192, CUT_HOST_LIMIT = 20000 };
+enum {
+    ROUTE_LIMIT = 2048,
+    STEP_LIMIT = 8192,
+    PART_LIMIT = 1200,
+    DRAWN_RANK_LIMIT = 4096,
+    CUT_HOST_LIMIT = 20000
+};
 
 typedef struct {
     int first, members;
@@ -134,25 +141,69 @@ void drawing_close(Drawing *drawing) {
     layout_free(&drawing->layout);
 }
 
+typedef struct {
+    int direction;
+    double load;
+} Part;
+
+static int compare_parts(const void *a, const void *b) {
+    const Part *p = a, *q = b;
+    return p->load != q->load ? COMPARE(q->load, p->load) : COMPARE(p->direction, q->direction);
+}
+
+/* Of the links that share a line with others, the busiest are listed one by one. */
+static void put_parts(const Drawing *drawing, Part *parts, int count, Value *picture) {
+    sort_items(parts, count, sizeof *parts, compare_parts);
+    Value *list = put_list(picture, "parts");
+    for (const Part *part = parts; part < parts + min_int(count, PART_LIMIT); part++) {
+        Value *entry = put_list(list, NULL);
+        put_integer(entry, NULL, line_of(drawing, part->direction));
+        put_text(entry, NULL, network_cable_name(drawing->network, part->direction).text);
+        put_real(entry, NULL, rounded(part->load));
+    }
+    put_integer(picture, "parts_left_out", max_int(0, count - PART_LIMIT));
+}
+
 Value *drawing_add(const Drawing *drawing, const char *label, const char *source,
                    const double *traffic, double unit) {
     Value *picture = put_object(drawing->pictures, NULL);
-    double *most =
-        picture ? POOL_ARRAY(picture->pool, double, 2 * drawing->spots.edge_count) : NULL;
-    if (!most)
+    int lines = 2 * drawing->spots.edge_count, count = 0;
+    Pool pool = {0};
+    if (!picture)
         return NULL;
+    double *most = POOL_ARRAY(&pool, double, lines), *sum = POOL_ARRAY(&pool, double, lines);
+    Part *parts = POOL_ARRAY(&pool, Part, network_directions(drawing->network));
+    if (!pool_ready(&pool, &(Error){0})) {
+        picture->pool->failed = true;
+        return NULL;
+    }
     for (int d = 0; d < network_directions(drawing->network); d++) {
         int line = traffic[d] > 0 ? line_of(drawing, d) : -1;
-        if (line >= 0)
-            most[line] =
-                fmax(most[line], traffic[d] / unit / direction_weight(&drawing->network->graph, d));
+        if (line < 0)
+            continue;
+        double load = traffic[d] / unit / direction_weight(&drawing->network->graph, d);
+        most[line] = fmax(most[line], load);
+        sum[line] += load;
+        if (drawing->spots.edges[line / 2].weight > 1)
+            parts[count++] = (Part){d, load};
     }
     put_text(picture, "label", label);
     put_text(picture, "source", source);
-    Value *loads = put_list(picture, "loads");
-    for (int line = 0; line < 2 * drawing->spots.edge_count; line++)
+    Value *loads = put_list(picture, "loads"),
+          *totals = count > 0 ? put_list(picture, "totals") : NULL;
+    for (int line = 0; line < lines; line++) {
         put_real(loads, NULL, rounded(most[line]));
+        put_real(totals, NULL, rounded(sum[line]));
+    }
+    if (count > 0)
+        put_parts(drawing, parts, count, picture);
+    pool_free(&pool);
     return picture;
+}
+
+void drawing_add_root(const Drawing *drawing, Value *picture, int host) {
+    if (picture)
+        put_integer(picture, "root", drawing->layout.spot_of[host]);
 }
 
 /* `pairs` are of ranks, sorted and without repeats. */
@@ -214,6 +265,9 @@ bool drawing_add_schedule(const Drawing *drawing, Value *picture, const Job *job
 
 bool drawing_add_pattern(const Drawing *drawing, Value *picture, const Job *job,
                          const int *placement, const Pattern *pattern, Error *error) {
+    Value *ranks = pattern->ranks <= DRAWN_RANK_LIMIT ? put_list(picture, "ranks") : NULL;
+    for (int rank = 0; ranks && rank < pattern->ranks; rank++)
+        put_integer(ranks, NULL, drawing->layout.spot_of[placement[rank]]);
     return !picture || pattern->arcs.count > ROUTE_LIMIT ||
            put_routes(drawing, picture, job, placement, &pattern->arcs, error);
 }

@@ -42,8 +42,10 @@ void drawing_close(Drawing *drawing);
 Value *drawing_add(const Drawing *drawing, const char *label, const char *source,
                    const double *traffic, double unit);
 
+void drawing_add_root(const Drawing *drawing, Value *picture, int host);
+
 /* These add who uses each link under the fixed routes, unless there are too many to list. The first
- * also adds the rounds. */
+ * also adds the rounds, and the second where each rank is. */
 bool drawing_add_schedule(const Drawing *drawing, Value *picture, const Job *job,
                           const int *placement, const Schedule *schedule, Error *error);
 bool drawing_add_pattern(const Drawing *drawing, Value *picture, const Job *job,

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "bench/embedded.h"
 #include "bench/output/results.h"
 #include "bench/report/svg.h"
@@ -11,8 +12,9 @@
 /* Longer lists are thinned evenly, which keeps the page of a large cluster small. */
 enum { ROW_LIMIT = 12000, PAIR_LIMIT = 40000, SAMPLE_LIMIT = 1000, BINDING_LIMIT = 256 };
 
-static const char *const SCRIPTS[] = {PAGE "dom.js",      PAGE "chart.js",    PAGE "network.js",
-                                      PAGE "findings.js", PAGE "sections.js", PAGE "main.js"};
+static const char *const SCRIPTS[] = {"dom",   "figure",   "table",    "chart",
+                                      "links", "network",  "cases",    "findings",
+                                      "trend", "verdicts", "sections", "main"};
 
 /* Returns whether any item was dropped. */
 static bool put_thinned(Value *parent, const char *key, const Value *list, int64_t limit) {
@@ -33,10 +35,9 @@ static void put_run(Value *list, const SavedRun *saved) {
     put_text(run, "command", saved->command);
     bool thinned = false;
     for (const Value *member = saved->context->first; member; member = member->next) {
-        if (strcmp(member->key, "pairs") == 0)
+        if (is_among(member->key, "pairs traffic links"))
             thinned = put_thinned(context, member->key, member, PAIR_LIMIT) || thinned;
-        else if (strcmp(member->key, "bindings") == 0 || strcmp(member->key, "clocks") == 0 ||
-                 strcmp(member->key, "damage") == 0)
+        else if (is_among(member->key, "bindings clocks damage"))
             thinned = put_thinned(context, member->key, member, BINDING_LIMIT) || thinned;
         else
             put_value(context, member->key, member);
@@ -46,7 +47,7 @@ static void put_run(Value *list, const SavedRun *saved) {
         for (const Value *cell = row->first; cell; cell = cell->next) {
             if (strcmp(cell->key, "samples_us") == 0)
                 thinned = put_thinned(kept, cell->key, cell, SAMPLE_LIMIT) || thinned;
-            else if (value_is_scalar(cell) || strcmp(cell->key, "papi") == 0)
+            else if (value_is_scalar(cell) || is_among(cell->key, "papi shared_links reasons"))
                 put_value(kept, cell->key, cell);
         }
     }
@@ -83,7 +84,8 @@ bool page_write(FILE *stream, const Runs *runs, Pool *pool, Error *error) {
     if (!write_data(stream, runs, pool, error))
         return false;
     for (int i = 0; i < COUNT_OF(SCRIPTS); i++)
-        fprintf(stream, "<script>\n%s</script>\n", embedded_text(SCRIPTS[i]));
+        fprintf(stream, "<script>\n%s</script>\n",
+                embedded_text(label_format(PAGE "%s.js", SCRIPTS[i]).text));
     fputs(script, stream);
     return true;
 }

@@ -6,15 +6,15 @@
 #include "base/saving.h"
 #include "base/text.h"
 #include "bench/embedded.h"
+#include "bench/report/canvas.h"
 #include "bench/report/drawing.h"
-#include "bench/report/layout.h"
 
 enum {
     WIDTH = 900,
     TALLEST = 640,
-    MARGIN = 44,
+    MARGIN = CANVAS_MARGIN,
     HEADING = 34,
-    LEGEND = 58,
+    LEGEND = 3 * LEGEND_LINE + 14,
     SHADES = 6,
     NODE_LIMIT = 4096,
     LINK_LIMIT = 1 << 15
@@ -38,15 +38,6 @@ static void markup_write(FILE *stream, const char *text) {
         }
     }
 }
-
-typedef struct {
-    FILE *stream;
-    int count;
-    const Value **nodes;
-    Point *at;
-    double radius, bottom, height;
-    bool by_level;
-} Canvas;
 
 static double finite_or_zero(double number) {
     return fabs(number) < 1e15 ? number : 0;
@@ -87,7 +78,8 @@ static void fit_canvas(Canvas *canvas) {
         nearest = fmin(nearest, clearance(canvas, node, false));
     canvas->radius = fmax(4, fmin(15, 0.33 * nearest));
     canvas->bottom = HEADING + MARGIN + scale * (high.y - low.y);
-    canvas->height = canvas->bottom + MARGIN + (canvas->by_level ? 44 : 0) + LEGEND;
+    canvas->legend = canvas->bottom + MARGIN + (canvas->by_level ? 44 : 0) + 14;
+    canvas->height = canvas->legend - 14 + LEGEND;
 }
 
 /* A line that would run through another node bows round it. */
@@ -109,46 +101,75 @@ static int shade_of(double load, double most) {
     return load > 0 ? (int)fmax(1, fmin(SHADES, ceil(SHADES * load / most - 0.02))) : 0;
 }
 
-static bool write_links(const Canvas *canvas, const Value *links, const Value *load, double most) {
-    bool any_cut = false;
-    int index = 0;
-    for (const Value *link = value_first(links); link && index < LINK_LIMIT;
-         link = link->next, index++) {
-        double field[4], both = 0;
+static void lay_curves(Canvas *canvas, const Value *links) {
+    for (const Value *link = value_first(links); link && canvas->curve_count < LINK_LIMIT;
+         link = link->next) {
+        double field[4];
         const Value *cell = value_first(link);
         for (int i = 0; i < COUNT_OF(field); i++, cell = cell ? cell->next : NULL)
             field[i] = value_as_number(cell);
-        for (int way = 0; way < 2 && load; way++, load = load->next)
-            both = fmax(both, value_as_number(load));
+        Curve *curve = &canvas->curves[canvas->curve_count++];
+        *curve = (Curve){.ends = {-1, -1}};
         if (!(field[0] >= 0 && field[0] < canvas->count && field[1] >= 0 &&
               field[1] < canvas->count))
             continue;
-        Point a = canvas->at[(int)field[0]], b = canvas->at[(int)field[1]],
-              middle = {(a.x + b.x) / 2, (a.y + b.y) / 2};
+        Point a = canvas->at[(int)field[0]], b = canvas->at[(int)field[1]];
         double bow = bow_of(canvas, (int)field[0], (int)field[1]);
-        Point pull = {bow * (b.y - a.y), -bow * (b.x - a.x)};
-        bool is_long = !canvas->by_level && canvas->count > 30 &&
-                       hypot(b.x - a.x, b.y - a.y) > 12 * canvas->radius;
-        fprintf(canvas->stream,
-                "<path class=\"link shade%d\" data-link=\"%d\"%s d=\"M%.1f %.1fQ%.1f %.1f %.1f "
-                "%.1f\"><title>",
-                shade_of(both, most), index, is_long ? " data-long=\"\"" : "", a.x, a.y,
-                middle.x + pull.x, middle.y + pull.y, b.x, b.y);
-        markup_write(canvas->stream, node_label(canvas->nodes[(int)field[0]]).text);
-        fputs(" - ", canvas->stream);
-        markup_write(canvas->stream, node_label(canvas->nodes[(int)field[1]]).text);
-        fprintf(canvas->stream, "%s</title></path>\n",
-                most > 0 ? label_format(": %g", both).text : "");
-        /* In the middle of a long link, a mark could be anyone's. */
-        double along = is_long ? 2 * canvas->radius / hypot(b.x - a.x, b.y - a.y) : 0.5,
-               bulge = 2 * along * (1 - along);
-        if (field[3] > 0)
-            fprintf(canvas->stream, "<path class=\"cut\" d=\"M%.1f %.1fm-4-4l8 8m0-8l-8 8\"/>\n",
-                    a.x + along * (b.x - a.x) + bulge * pull.x,
-                    a.y + along * (b.y - a.y) + bulge * pull.y);
-        any_cut = any_cut || field[3] > 0;
+        *curve = (Curve){a,
+                         {(a.x + b.x) / 2 + bow * (b.y - a.y), (a.y + b.y) / 2 - bow * (b.x - a.x)},
+                         b,
+                         {(int)field[0], (int)field[1]},
+                         field[3] > 0,
+                         !canvas->by_level && canvas->count > 30 &&
+                             hypot(b.x - a.x, b.y - a.y) > 12 * canvas->radius};
     }
-    return any_cut;
+}
+
+static void write_link(const Canvas *canvas, int index, int shade, const char *load) {
+    const Curve *c = &canvas->curves[index];
+    fprintf(canvas->stream,
+            "<path class=\"link shade%d\" data-link=\"%d\"%s d=\"M%.1f %.1fQ%.1f %.1f %.1f "
+            "%.1f\"><title>",
+            shade, index, c->is_long ? " data-long=\"\"" : "", c->from.x, c->from.y, c->control.x,
+            c->control.y, c->to.x, c->to.y);
+    markup_write(canvas->stream, node_label(canvas->nodes[c->ends[0]]).text);
+    fputs(" - ", canvas->stream);
+    markup_write(canvas->stream, node_label(canvas->nodes[c->ends[1]]).text);
+    fprintf(canvas->stream, "%s</title></path>\n", load);
+}
+
+/* The busiest come last, and so lie on top. */
+static void write_links(const Canvas *canvas, const Value *loads, double most) {
+    fputs("<g class=\"links\">", canvas->stream);
+    for (int shade = 0; shade <= SHADES; shade++) {
+        const Value *load = loads;
+        for (int index = 0; index < canvas->curve_count; index++) {
+            double both = 0;
+            for (int way = 0; way < 2 && load; way++, load = load->next)
+                both = fmax(both, value_as_number(load));
+            if (canvas->curves[index].ends[0] >= 0 && shade_of(both, most) == shade)
+                write_link(canvas, index, shade, most > 0 ? label_format(": %g", both).text : "");
+        }
+    }
+    fputs("</g>\n", canvas->stream);
+}
+
+/* A piece of the dividing line lies across each link of the cut. In the middle of a long link it
+ * could be anyone's, so there it stays near one end. */
+static bool write_cut(const Canvas *canvas) {
+    bool any = false;
+    for (const Curve *c = canvas->curves; c < canvas->curves + canvas->curve_count; c++) {
+        if (!c->is_cut)
+            continue;
+        fputs("<path class=\"cut\" d=\"M0-10v20\"", canvas->stream);
+        canvas_place(
+            canvas, c,
+            c->is_long ? 2 * canvas->radius / hypot(c->to.x - c->from.x, c->to.y - c->from.y) : 0.5,
+            false);
+        fputs("/>\n", canvas->stream);
+        any = true;
+    }
+    return any;
 }
 
 /* A short name goes inside its node. A long one goes beside it where there is room, or at a slant
@@ -204,30 +225,49 @@ static void write_nodes(const Canvas *canvas) {
     }
 }
 
-static void write_legend(const Canvas *canvas, double most, const char *cut) {
-    double y = canvas->height - LEGEND + 14;
-    fprintf(canvas->stream,
-            "<g class=\"scale\"%s><text x=\"%d\" y=\"%.0f\">Load in messages, up to</text>",
+/* Where all loads are whole, a shade is listed only if some whole number has it. */
+static void write_legend(const Canvas *canvas, const char *unit, double most, bool are_whole,
+                         const char *cut) {
+    double y = canvas->legend;
+    fprintf(canvas->stream, "<g class=\"scale\"%s><text x=\"%d\" y=\"%.0f\">Load in ",
             most > 0 ? "" : " display=\"none\"", MARGIN, y + 4);
-    for (int shade = 0; shade <= SHADES; shade++)
+    markup_write(canvas->stream, *unit ? unit : "messages");
+    fputs(", up to</text>", canvas->stream);
+    for (int shade = 0, shown = 0; shade <= SHADES; shade++) {
+        double top = most * shade / SHADES;
+        if (are_whole && shade > 0 && floor(top) == floor(most * (shade - 1) / SHADES))
+            continue;
         fprintf(canvas->stream,
                 "<path class=\"shade%d\" d=\"M%d %.0fh34\"/><text class=\"step\" x=\"%d\" "
-                "y=\"%.0f\">%.3g</text>",
-                shade, 210 + 90 * shade, y, 250 + 90 * shade, y + 4, most * shade / SHADES);
+                "y=\"%.0f\">%.*g</text>",
+                shade, 210 + 90 * shown, y, 250 + 90 * shown, y + 4, are_whole ? 6 : 3,
+                are_whole ? floor(top) : top);
+        shown++;
+    }
     fputs("</g>\n", canvas->stream);
     if (!cut)
         return;
     fprintf(canvas->stream,
-            "<path class=\"cut\" d=\"M%d %.0fl8 8m0-8l-8 8\"/><text x=\"%d\" y=\"%.0f\">The cut: ",
-            MARGIN, y + 18, MARGIN + 16, y + 26);
+            "<path class=\"cut\" d=\"M%d %.0fv20\"/><text x=\"%d\" y=\"%.0f\">Links that cross the "
+            "cut: ",
+            MARGIN + 4, y + 2 * LEGEND_LINE - 10, MARGIN + 16, y + 2 * LEGEND_LINE + 4);
     markup_write(canvas->stream, *cut ? cut : BISECTION_NAME);
     fputs(".</text>\n", canvas->stream);
+}
+
+static void write_heading(FILE *stream, const Value *drawing, const Value *picture) {
+    markup_write(stream, value_text(drawing, "network"));
+    if (picture)
+        markup_write(stream, label_format(": %s, %s", value_text(picture, "label"),
+                                          value_text(picture, "source"))
+                                 .text);
 }
 
 bool svg_write(FILE *stream, const Value *drawing, const Value *picture, Error *error) {
     Pool pool = {0};
     Canvas canvas = {stream, .nodes = POOL_ARRAY(&pool, const Value *, NODE_LIMIT),
                      .at = POOL_ARRAY(&pool, Point, NODE_LIMIT),
+                     .curves = POOL_ARRAY(&pool, Curve, LINK_LIMIT),
                      .by_level = value_number(drawing, "by_level") == 1};
     if (!pool_ready(&pool, error))
         return false;
@@ -239,30 +279,38 @@ bool svg_write(FILE *stream, const Value *drawing, const Value *picture, Error *
     }
     const Value *loads = value_first(value_find(picture, "loads"));
     double most = 0;
-    for (const Value *load = loads; load; load = load->next)
+    bool are_whole = true, ok = true;
+    for (const Value *load = loads; load; load = load->next) {
         most = fmax(most, value_as_number(load));
+        are_whole = are_whole && value_as_number(load) == floor(value_as_number(load));
+    }
     if (canvas.count > 0)
         fit_canvas(&canvas);
+    lay_curves(&canvas, value_find(drawing, "links"));
 
     fprintf(stream,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"network%s\" viewBox=\"0 0 %d %.0f\" "
-            "role=\"img\">\n<style>%s</style>\n"
-            "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/><text class=\"heading\" "
-            "x=\"%d\" y=\"24\">",
-            canvas.count > 150 ? " dense" : "", WIDTH, canvas.height,
+            "role=\"img\"><title>",
+            canvas.count > 150 ? " dense" : "", WIDTH, canvas.height);
+    write_heading(stream, drawing, picture);
+    fprintf(stream,
+            "</title>\n<style>%s</style>\n<rect width=\"100%%\" height=\"100%%\" "
+            "fill=\"white\"/><text class=\"heading\" x=\"%d\" y=\"24\">",
             embedded_text("bench/report/page/network.css"), MARGIN);
-    markup_write(stream, value_text(drawing, "network"));
-    if (picture)
-        markup_write(stream, label_format(": %s, %s", value_text(picture, "label"),
-                                          value_text(picture, "source"))
-                                 .text);
+    write_heading(stream, drawing, picture);
     fputs("</text>\n", stream);
-    bool any_cut = write_links(&canvas, value_find(drawing, "links"), loads, most);
+    write_links(&canvas, loads, most);
+    bool any_cut = write_cut(&canvas);
     write_nodes(&canvas);
-    write_legend(&canvas, most, any_cut ? value_text(drawing, "cut") : NULL);
+    int number = 0;
+    for (const Value *each = value_first(value_find(drawing, "pictures")); ok && each;
+         each = each->next, number++)
+        ok = (picture && each != picture) || canvas_write_marks(&canvas, each, number, error);
+    write_legend(&canvas, value_text(picture, "unit"), most, are_whole,
+                 any_cut ? value_text(drawing, "cut") : NULL);
     fputs("</svg>\n", stream);
     pool_free(&pool);
-    return true;
+    return ok;
 }
 
 bool svg_save(const Results *results, Error *error) {

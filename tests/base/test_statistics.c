@@ -34,3 +34,21 @@ TEST(the_interval_holds_the_median_of_a_skewed_distribution) {
     }
     REQUIRE(held >= 1900 && held < 1990, "it held %d times in 2000", held);
 }
+
+/* Equal variances and 5 a side give 8 degrees of freedom, for which the tables have t = 2.306. */
+TEST(the_chance_of_an_excess_is_that_of_students_table) {
+    double a[] = {1, 2, 3, 4, 5}, b[5];
+    for (int i = 0; i < 5; i++)
+        b[i] = a[i] + 2.306;
+    REQUIRE(fabs(chance_of_excess(a, 5, b, 5) - 0.025) < 1e-4, "%g", chance_of_excess(a, 5, b, 5));
+    REQUIRE(fabs(chance_of_excess(b, 5, a, 5) - 0.975) < 1e-4, "%g", chance_of_excess(b, 5, a, 5));
+}
+
+TEST(holms_correction_counts_only_the_tests_that_are_left) {
+    Error error;
+    double chances[] = {0.04, NAN, 0.01, 0.03};
+    SUCCEEDS(correct_chances(chances, 4, (int[4]){0}, &error));
+    REQUIRE(fabs(chances[2] - 0.03) + fabs(chances[3] - 0.06) + fabs(chances[0] - 0.06) < 1e-12 &&
+                isnan(chances[1]),
+            "%g %g %g", chances[0], chances[2], chances[3]);
+}

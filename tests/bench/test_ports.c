@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "bench/cluster/child.h"
+#include "bench/counters/adapters.h"
 #include "bench/counters/ports.h"
 #include "tests/support/unit.h"
 
@@ -105,4 +106,22 @@ TEST(each_fabric_is_counted_in_its_own_unit_and_apart_from_management) {
     FAILS_WITH(ports_expected_kind(&ports, &kind, &error), "cxi0 has no byte counter");
     ports_close(&ports);
     edit_tree(tree, "rm -r \"$0\"");
+}
+
+TEST(an_adapter_gives_its_firmware_and_the_growth_of_its_errors) {
+    char tree[] = "/tmp/topocast-sysfs-XXXXXX";
+    Label which;
+    REQUIRE(mkdtemp(tree), "no folder");
+    setenv("TOPOCAST_SYSFS", tree, 1);
+    edit_tree(tree,
+              "d=class/infiniband/mlx5_0; put $d/hca_type MT4123; put $d/fw_ver 20.31.1014;"
+              "put $d/ports/1/counters/symbol_error 7; put $d/ports/1/counters/link_downed 1");
+    Adapters before = adapters_read();
+    edit_tree(tree, "put class/infiniband/mlx5_0/ports/1/counters/symbol_error 10");
+    Adapters after = adapters_read();
+    assert_string_equal(after.adapter.text, "mlx5_0 (MT4123)");
+    assert_string_equal(after.firmware.text, "20.31.1014");
+    assert_int_equal(adapters_new_errors(&before, &after, &which), 3);
+    assert_string_equal(which.text, "symbol_error +3");
+    edit_tree(tree, "rm -r \"$PWD\"");
 }

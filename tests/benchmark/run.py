@@ -8,6 +8,7 @@ import allocations
 import applications
 import clusters
 import collectives
+import fabrics
 import mapping
 import networks
 import planning
@@ -40,6 +41,10 @@ GROUPS = {
     "preload": clusters.preload,
     "overhead": applications.overhead,
     "advice": applications.advice,
+    "congest": fabrics.congestion,
+    "background": fabrics.background,
+    "acceptance": fabrics.acceptance,
+    "gate": fabrics.gate,
 }
 
 

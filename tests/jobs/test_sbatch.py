@@ -10,6 +10,7 @@ from harness import BUILD, MPIEXEC, ROOT, TOPOCAST, assert_refused, run
 from slurm import needs_slurm, on_cluster, outcome, results
 
 QUICK = "--repetitions 2 --algo binomial,ring,mpi"
+SITE = {"TOPOCAST": TOPOCAST, "LAUNCHES": "1"}
 JOBS = shlex.quote(str(ROOT / "jobs"))
 
 
@@ -31,6 +32,9 @@ COMMANDS = {
     "mapping": f"sbatch --wait {JOBS}/mapping.sbatch --sizes 256K --repetitions 2",
     "probe": f"sbatch --wait {JOBS}/probe.sbatch",
     "acceptance": f"sbatch --wait {JOBS}/acceptance.sbatch --min-bandwidth 1gbit --size 64K",
+    "congest": f"sbatch --wait {JOBS}/congest.sbatch --canary latency --congestor incast "
+               "--time 20ms",
+    "profile": f"AGAIN=1 sbatch --wait {JOBS}/profile.sbatch {BUILD}/apps/whereabouts",
     "sweep": f"sbatch --wait --array=0-2 {JOBS}/sweep.sbatch --sizes 8 {QUICK}",
     "site": f"SBATCH_WAIT=1 PARTITION=spare LAUNCHER={MPIEXEC} $TOPOCAST job bcast --nodes 2 "
             f"--submit -- --sizes 8 {QUICK}",
@@ -40,7 +44,7 @@ COMMANDS = {
 
 @pytest.fixture(scope="module")
 def cluster():
-    with on_cluster(COMMANDS, env={"TOPOCAST": TOPOCAST}) as folder:
+    with on_cluster(COMMANDS, env=SITE) as folder:
         yield folder
 
 
@@ -119,7 +123,7 @@ def test_srun_without_a_pmi_is_detected(cluster):
 @needs_slurm
 def test_the_job_goes_on_where_slurm_has_no_topology():
     with on_cluster({"bcast": f"sbatch --wait --nodes=2 {JOBS}/bcast.sbatch --sizes 8 {QUICK}"},
-                    False, {"TOPOCAST": TOPOCAST}) as folder:
+                    False, SITE) as folder:
         context = results(folder, "bcast", "bcast/bcast.json")["context"]
         assert (context["network"], context["hosts"]) == ("one switch", 2)
         assert any("topocast probe" in note for note in context["notes"])
@@ -149,7 +153,7 @@ def test_users_text_stays_text_in_a_written_job(tmp_path):
     names = ["<script>alert(1)</script>", "=1+1", "$(touch made)", "it's `x`\ntouch made"]
     script = tmp_path / "job.sh"
     words = ["--nodes", names[0], "--host-map", names[1], "--algo", names[2], "--routes", names[3]]
-    assert run("job bcast --time 90s -o", script, "--", words).returncode == 0
+    assert run("job bcast --no-check --time 90s -o", script, "--", words).returncode == 0
     assert "#SBATCH --time=2\n" in script.read_text()
     done = subprocess.run(["bash", script], cwd=tmp_path, capture_output=True, text=True, env={
         "PATH": os.environ["PATH"], "SLURM_JOB_ID": "7", "LAUNCHER": "printf %s\\0"})
@@ -159,6 +163,30 @@ def test_users_text_stays_text_in_a_written_job(tmp_path):
 
 @pytest.mark.parametrize("words, complaint", [
     (["fastest"], "acceptance"), ([], "needs one of"), (["bcast", "--", "--sises", "8"], "--sises"),
-    (["bcast", "--account", "a\ntouch x"], "--account"), (["probe", "--nodes", "0"], "--nodes")])
+    (["bcast", "--account", "a\ntouch x"], "--account"), (["probe", "--nodes", "0"], "--nodes"),
+    ("bcast --nodes 256 -- --algo binomail".split(), "binomial"),
+    ("bcast -- --network absent.txt".split(), "absent.txt"),
+    ("bcast -- --root 9999".split(), "--root"), ("mapping -- --mapper bset".split(), "bset"),
+    ("bcast --time 1min -- --sizes 8:1G".split(), "--time"),
+    ("profile -- ./absent".split(), "absent"), ("congest --nodes 3".split(), "2 hosts")])
 def test_a_bad_job_is_refused_before_it_queues(words, complaint):
     assert_refused(run("job", words), complaint)
+
+
+def test_any_option_of_sbatch_appears_once_and_the_cost_is_told():
+    done = run("job bcast --qos long --nodelist n[1-6] --job-name mine --sbatch=--hint=memory_bound")
+    directives = re.findall(r"^#SBATCH --([a-z-]+)(?:=(.*))?$", done.stdout, re.MULTILINE)
+    assert len(directives) == len(dict(directives)), done.stderr
+    assert dict(directives).items() >= {"qos": "long", "nodelist": "n[1-6]", "job-name": "mine",
+                                        "nodes": "6", "hint": "memory_bound"}.items()
+    assert "5 launches" in done.stderr and "node-hours" in done.stderr
+
+
+def test_a_job_launches_several_times(tmp_path):
+    launcher = tmp_path / "launcher"
+    launcher.write_text('#!/bin/sh\necho "$@" >>launched\n')
+    launcher.chmod(0o755)
+    subprocess.run(["bash", "-c", run("job bcast --launches 3").stdout], cwd=tmp_path,
+                   capture_output=True, env={"PATH": os.environ["PATH"], "SLURM_JOB_ID": "7",
+                                             "LAUNCHER": str(launcher)})
+    assert len(set(re.findall(r"--output (\S+)", (tmp_path / "launched").read_text()))) == 3

@@ -1,126 +1,139 @@
 // What a run shows, in plain words.
-/* global sizeText, numberText, timeText, unique, best */
-/* exported findings, runTitle, caseName, timeOf, sizesOf, isTimed */
+/* global sizeText, numberText, timeText, listText, best, capitalised, caseName, timeOf, sizesOf, isTimed,
+   areApart, limitApplies, linkRows */
+/* exported findings, pictureOf */
 "use strict";
 
-const WORK = { bcast: "Broadcast", reduce: "Reduction", map: "Mapping", plan: "Plans", topo: "Network",
-  compare: "Comparison" };
-const capitalised = word => word.charAt(0).toUpperCase() + word.slice(1);
-
-// Another benchmark's log has only a mean over ranks.
-const timeOf = row => ("median_us" in row ? row.median_us : row.rank_mean_us);
-const isTimed = row => timeOf(row) > 0;
-const sizesOf = rows => unique(rows.map(row => row.size)).sort((a, b) => a - b);
+const TIES_NAMED = 8;
 const times = ratio => `${numberText(ratio, 3)} times`;
+const areEqual = (a, b) => Math.abs(a - b) <= 1e-6 * Math.abs(b);
+const verb = (items, one, many) => (items.length > 1 ? many : one);
 
-function caseName(row, rows) {
-  const varies = key => rows.some(other => other[key] !== row[key]);
-  const parts = [row.algo, (!row.algo || varies("mapper")) && row.mapper,
-    varies("communicator") && row.communicator, varies("method") && row.method,
-    varies("ranks") && `on ${row.ranks}`];
-  return parts.filter(Boolean).join(" ");
+// Those that are as good as the best.
+const leaders = (rows, cost) => rows.filter(row => areEqual(cost(row), cost(best(rows, cost))));
+
+// auto and the algorithm that it chose run the same code, so a difference between them is noise.
+const isSameCall = (a, b) => a === b || (a.algo && (a.chosen || a.algo) === (b.chosen || b.algo)
+  && ["mapper", "communicator", "method"].every(key => a[key] === b[key]));
+
+function gainOver(run, winner, rival, name) {
+  if (!rival || isSameCall(winner, rival)) return "";
+  return areApart(run, winner, rival) === false ? `cannot be told apart from ${name}`
+    : `is ${times(timeOf(rival) / timeOf(winner))} as fast as ${name}`;
 }
 
-function runTitle({ command, context, results }) {
-  const networks = context.network || unique(results.map(row => row.network)).join(", ");
-  return [WORK[command] || capitalised(command), context.pattern && `of ${context.pattern}`,
-    networks && `on ${networks}`].filter(Boolean).join(" ")
-    + (context.ranks ? `, ${context.ranks} ranks` : "") + ` (${context.source || "computed"})`;
-}
-
-function spanOf(values, text) {
-  const [low, high] = [Math.min(...values), Math.max(...values)].map(value => text(value));
-  return low === high ? low : `${low} to ${high}`;
-}
-
-// Neighbouring sizes with one winner make one sentence.
-function winners(run, rows) {
-  const stretches = [];
-  for (const size of sizesOf(rows)) {
-    const here = rows.filter(row => row.size === size), winner = best(here, timeOf);
-    const last = stretches[stretches.length - 1], name = caseName(winner, rows);
-    const baseline = here.find(row => row.algo === "mpi")
-      || here.find(row => !row.algo && row.mapper === "identity");
-    const tuned = here.find(row => row.algo === "mpi:best");
-    const entry = { size, winner, baseline, tuned, ties: here.filter(row => row.standing === "tied") };
-    if (last && last.name === name) last.entries.push(entry);
-    else stretches.push({ name, entries: [entry] });
-  }
-  const usual = rows.some(row => row.algo) ? `MPI_${capitalised(run.command).replace("-", "_")}`
+function verdictAt(run, here, rows) {
+  const usual = here[0].algo ? `MPI_${capitalised(run.command).replace("-", "_")}`
     : "the launcher's placement";
-  return stretches.map(({ name, entries }) => {
-    const { winner } = entries[0], rivals = entries.filter(e => e.baseline && e.baseline !== e.winner);
-    const gains = rivals.map(e => timeOf(e.baseline) / timeOf(e.winner));
-    const isNoise = rivals.length > 0 && rivals.every(e => e.baseline.standing === "tied");
-    const overTuned = entries.filter(e => e.tuned && !/^mpi/.test(e.winner.chosen || e.winner.algo))
-      .map(e => timeOf(e.tuned) / timeOf(e.winner));
-    const tied = entries.map(e => e.ties.map(row => caseName(row, rows)))
-      .reduce((always, here) => always.filter(other => here.includes(other)));
-    return `At ${spanOf(entries.map(e => e.size), sizeText)}, ${name}`
-      + `${winner.chosen && entries.length === 1 ? ` (${winner.chosen})` : ""} is fastest`
-      + (isNoise ? `, but cannot be told apart from ${usual}.` : gains.length
-        ? `: ${spanOf(gains, gain => numberText(gain, 3))} times as fast as ${usual}.` : ".")
-      + (overTuned.length && !isNoise ? ` It is ${spanOf(overTuned, gain => numberText(gain, 3))} `
-        + "times as fast as the library at its best." : "")
-      + (tied.length && !isNoise ? ` Within noise of it: ${tied.slice(0, 4).join(", ")}`
-        + `${tied.length > 4 ? ` and ${tied.length - 4} more` : ""}.` : "");
-  });
+  const baseline = here.find(row => row.algo === "mpi" || (!row.algo && row.mapper === "identity"));
+  const fastest = best(here, timeOf), auto = here.find(row => row.algo === "auto" && row.chosen);
+  const winner = here.find(row => row !== auto && isSameCall(row, fastest)) || fastest;
+  const name = row => (row === baseline ? usual : caseName(row, rows));
+  const others = here.filter(row => !isSameCall(row, winner));
+  const tied = others.filter(row => areApart(run, winner, row) === false || timeOf(row) < timeOf(winner));
+  const isSure = others.every(row => areApart(run, winner, row) !== undefined);
+  const gains = [[baseline, usual], [here.find(row => row.algo === "mpi:best"), "the library at its best"]]
+    .map(([rival, text]) => !tied.includes(rival) && gainOver(run, winner, rival, text)).filter(Boolean);
+  return [
+    others.length > 0 && (tied.length > 0
+      ? `${listText([winner, ...tied].map(name), TIES_NAMED)} are fastest, and cannot be told apart.`
+      : `${name(winner)} ${isSure ? "is fastest" : "had the least time, but the noise is not known"}.`),
+    gains.length > 0 && `${tied.length > 0 ? name(winner) : "It"} ${gains.join(", and ")}.`,
+    auto && (auto.chosen === "mpi" ? `auto makes the same call as ${usual}.` : `auto chose ${auto.chosen}.`),
+  ].filter(Boolean).join(" ");
 }
 
-function bottleneck(row, name) {
-  return row.busiest_link && `The bottleneck of ${name} is the link ${row.busiest_link}, with a `
-    + `load of ${numberText(row.routed, 3)}; the ${row.conditional ? "conditional " : ""}lower `
-    + `bound is ${numberText(row.bound, 3)}.`;
+// Neighbouring sizes of which the very same is true share a line.
+function winners(run, rows) {
+  const lines = [];
+  for (const size of sizesOf(rows)) {
+    const text = verdictAt(run, rows.filter(row => row.size === size), rows), last = lines[lines.length - 1];
+    if (last && last.text === text) last.sizes.push(sizeText(size));
+    else lines.push({ text, sizes: [sizeText(size)] });
+  }
+  return lines.filter(line => line.text).map(({ text, sizes }) => `At ${listText(sizes)}, ${text}`);
+}
+
+const pictureOf = (drawing, row) => (drawing.pictures || []).findIndex(({ label }) =>
+  [row.algo || row.mapper, `${row.algo} at ${sizeText(row.size)}`].includes(label));
+
+// A row names one busiest link and counts its ties. Its picture can name the others.
+function bottleneck({ context }, row, name) {
+  if (!row || !row.busiest_link) return false;
+  const [drawing] = context.drawings || [{}], picture = (drawing.pictures || [])[pictureOf(drawing, row)];
+  const drawn = picture ? leaders(linkRows(drawing, picture), link => -link.load) : [];
+  const count = row.busiest_links || Math.max(drawn.length, 1);
+  const names = drawn.length === count ? listText(drawn.map(link => link.link), 2 * TIES_NAMED)
+    : `${row.busiest_link} and ${count - 1} more`;
+  return (count > 1 ? `Under ${name}, ${count} links tie for busiest: ${names}. `
+    : `Under ${name}, the busiest link is ${row.busiest_link}. `)
+    + `The ${"routed_low" in row ? "expected highest " : ""}load is ${numberText(row.routed, 3)}, and the `
+    + `${row.conditional ? "conditional " : ""}lower bound is ${numberText(row.bound, 3)}.`;
 }
 
 function timedFindings(run, rows) {
-  const size = Math.max(...rows.map(row => row.size)), here = rows.filter(row => row.size === size);
-  const winner = best(here, timeOf), name = caseName(winner, rows);
-  const routed = best(here.filter(row => row.busiest_link), timeOf);
+  const size = sizesOf(rows).pop(), here = rows.filter(row => row.size === size);
+  const winner = best(here, timeOf), routed = best(here.filter(row => row.busiest_link), timeOf);
   return [
-    ...(here.length > 1 && "median_us" in winner ? winners(run, rows) : []),
-    `At ${sizeText(size)}, ${name} takes ${timeText(timeOf(winner))}` + (winner.limit_us > 0
-      && run.context.source !== "hypothetical"
-      ? `, ${times(timeOf(winner) / winner.limit_us)} the limit that the links set.` : "."),
-    routed && bottleneck(routed, caseName(routed, rows)),
+    ...("median_us" in winner ? winners(run, rows) : []),
+    `At ${sizeText(size)}, ${caseName(winner, rows)} takes ${timeText(timeOf(winner))}`
+      + (limitApplies(run, winner)
+        ? `, ${times(timeOf(winner) / winner.limit_us)} the limit that the links set.` : "."),
+    routed && bottleneck(run, routed, caseName(routed, rows)),
   ];
 }
 
 const OTHER_FINDINGS = {
-  map({ results }) {
-    const row = best(results.filter(each => each.routed >= 0), each => each.routed);
-    return [`${row.mapper || row.file} is the least congested${row.optimal ? ", and optimal" : ""}.`,
-      bottleneck(row, row.mapper)];
+  map(run) {
+    const rows = leaders(run.results.filter(row => typeof row.routed === "number"), row => row.routed);
+    const names = rows.map(row => row.mapper || row.file);
+    return rows.length ? [`${listText(names, TIES_NAMED)} ${verb(rows, "is", "are")} the least congested`
+      + `${rows.some(row => row.optimal) ? ", and optimal" : ""}.`, bottleneck(run, rows[0], names[0])] : [];
   },
-  plan({ results }) {
-    const row = best(results.filter(each => each.predicted_us > 0), each => each.predicted_us);
-    return row ? [`${row.algo || row.file} is predicted to be fastest, at `
-      + `${timeText(row.predicted_us)} in ${row.rounds} rounds.`, bottleneck(row, row.algo)] : [];
+  plan(run) {
+    const rows = leaders(run.results.filter(row => row.predicted_us > 0), row => row.predicted_us);
+    const names = rows.map(row => row.algo || row.file);
+    return rows.length ? [`${listText(names, TIES_NAMED)} ${verb(rows, "is", "are")} predicted to be `
+      + `fastest, at ${timeText(rows[0].predicted_us)}.`, bottleneck(run, rows[0], names[0])] : [];
+  },
+  profile: ({ context }) => [
+    `The program ran for ${timeText(1e6 * context.wall_seconds)}, and spent `
+      + `${numberText(100 * context.mpi_share, 3)}% of that in MPI.`,
+    ...(context.advice || []).map(advice => advice.text)],
+  congest({ results }) {
+    const rows = results.filter(row => row.impact > 0), worst = best(rows, row => -row.impact);
+    const unfair = rows.filter(row => row.verdict === "unfair");
+    return worst ? [`The highest impact is ${numberText(worst.impact, 3)}, that of ${worst.congestor} on `
+      + `${worst.canary}.`, unfair.length > 0 && "Far worse than fair sharing predicts: "
+      + `${listText(unfair.map(row => `${row.canary} beside ${row.congestor}`))}.`] : [];
   },
   topo: ({ results }) => results.filter(row => "diameter" in row).map(row =>
     `${row.network} has ${row.hosts} hosts, ${row.links} links and diameter ${row.diameter}.`
     + (row.bisection_upper >= 0 ? " Its bisection width is "
-      + `${spanOf([row.bisection_lower, row.bisection_upper], numberText)}.` : "")),
+      + `${row.bisection_lower < row.bisection_upper ? `${numberText(row.bisection_lower)} to ` : ""}`
+      + `${numberText(row.bisection_upper)}.` : "")),
   probe({ context, results }) {
     const slow = results.filter(row => row.verdict !== "ok").map(row => row.host);
     return [`A host's link carries ${numberText(context.fit.link_rate / 1e9, 3)} Gbit/s, and a `
       + `message takes ${timeText(context.fit.latency_us)}.`,
-    context.groups.length ? `${context.groups.length} groups of hosts each share an uplink.`
+    context.groups.length ? `Groups of hosts that share an uplink: ${context.groups.length}.`
       : "No shared uplink was seen.",
-    slow.length ? `Slow or failed: ${slow.slice(0, 12).join(", ")}`
-      + `${slow.length > 12 ? ` and ${slow.length - 12} more` : ""}.` : "No host is slow."];
+    slow.length ? `Slow or failed: ${listText(slow, 12)}.` : "No host is slow.",
+    ...(context.slow_links || []).map(({ links, relative }) =>
+      `${links.join(" or ")} carries ${numberText(100 * relative, 2)}% of the rate expected.`),
+    context.routing_seen && `The routes behave as if they were ${context.routing_seen}.`];
   },
   faults({ context, results }) {
-    const [sound, worst] = context.damage, quickest = best(results, row => row.blink_steps);
+    const [sound, worst] = context.damage, quickest = leaders(results, row => row.blink_steps);
     return [results.every(row => row.scenarios) && `With ${context.scenarios}, the `
-      + `${quickest.tree} tree is whole again soonest: after ${numberText(quickest.blink_steps, 3)} `
-      + "steps on average.",
-    worst && `The worst loss is ${worst.failed}. It cuts off ${worst.unreachable} hosts`
+      + `${listText(quickest.map(row => row.tree))} ${verb(quickest, "tree is", "trees are")} whole again `
+      + `soonest: after ${numberText(quickest[0].blink_steps, 3)} steps on average.`,
+    worst && `No loss is worse than that of ${worst.failed}. It cuts off ${worst.unreachable} hosts`
       + (worst.congestion >= 0 && sound.congestion > 0 ? ", and takes the congestion of an all-to-all "
         + `from ${numberText(sound.congestion)} to ${numberText(worst.congestion)}.` : ".")];
   },
-  compare: ({ context }) => [`Rows in which ${context.b} is worse than ${context.a}: `
-    + `${context.regressions}.`],
+  compare: ({ context }) => [
+    `Rows in which ${context.b} is slower than ${context.a}, wrong or missing: ${context.regressions}.`],
 };
 
 function findings(run) {

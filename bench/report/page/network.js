@@ -1,18 +1,14 @@
-// The network's drawing, which the program made: its loads, who uses a link, and the round player.
-/* global html, svg, figure, choice, showTip, numberText, unique */
+// The network's drawing, which the program made: its loads, its table of links, and the round player.
+/* global html, svg, figure, choice, table, numberText, largest, directionsOf, linkRows, describeLink,
+   describeNode, linkFinder */
 /* exported networkFigure */
 "use strict";
 
 const SHADES = 6;
-const USERS_SHOWN = 14;
-
-// A route is [from rank, to rank, from node, to node, ...directions]. Link e has 2e and 2e + 1.
-// Where routes split, picture.shares has the part of each route that takes each of its directions.
-const directionsOf = route => route.slice(4);
 
 function roundLoads(picture, round) {
   const loads = picture.loads.map(() => 0);
-  for (const route of picture.rounds[round]) {
+  for (const route of round) {
     directionsOf(picture.routes[route]).forEach((direction, i) => {
       loads[direction] += picture.shares ? picture.shares[route][i] : 1;
     });
@@ -20,19 +16,32 @@ function roundLoads(picture, round) {
   return loads;
 }
 
-function shade(view, loads, most, meaning) {
-  for (const path of view.querySelectorAll(".link")) {
+// One scale serves all the views that invite comparison: all pictures, or all rounds of one.
+const scaleOf = (meaning, views) => ({ meaning, most: largest(views.map(largest)),
+  areWhole: views.every(loads => loads.every(Number.isInteger)) });
+
+function drawLegend(legend, { meaning, most, areWhole }) {
+  const y = Number(legend.firstChild.getAttribute("y"));
+  const top = step => (areWhole ? Math.floor(most * step / SHADES) : most * step / SHADES);
+  legend.setAttribute("display", most > 0 ? "inline" : "none");
+  legend.firstChild.textContent = meaning;
+  legend.replaceChildren(legend.firstChild, ...Array.from({ length: SHADES + 1 }, (_, step) => step)
+    .filter(step => step === 0 || top(step) > top(step - 1)).flatMap((step, i) => [
+      svg("path", { class: `shade${step}`, d: `M${210 + 90 * i} ${y - 4}h34` }),
+      svg("text", { class: "step", x: 250 + 90 * i, y }, numberText(top(step), 3))]));
+}
+
+// The busiest links come last, and so lie on top.
+function shade(view, loads, scale) {
+  const paths = [...view.querySelectorAll(".link")];
+  for (const path of paths) {
     const link = Number(path.dataset.link), load = Math.max(loads[2 * link], loads[2 * link + 1]);
-    const step = load > 0 ? Math.max(1, Math.ceil(SHADES * load / most - 0.02)) : 0;
+    const step = load > 0 ? Math.max(1, Math.ceil(SHADES * load / scale.most - 0.02)) : 0;
     path.setAttribute("class", `link shade${step}`);
     path.dataset.value = load;
   }
-  const scale = view.querySelector(".scale");
-  scale.setAttribute("display", most > 0 ? "inline" : "none");
-  scale.firstChild.textContent = meaning;
-  scale.querySelectorAll(".step").forEach((text, i) => {
-    text.textContent = numberText(most * i / SHADES, 3);
-  });
+  paths.sort((a, b) => a.dataset.value - b.dataset.value).forEach(path => path.parentNode.append(path));
+  drawLegend(view.querySelector(".scale"), scale);
 }
 
 function arrow(path, backwards) {
@@ -49,9 +58,15 @@ function paint(view, drawing, picture, round) {
   view.classList.toggle("playing", round > 0);
   view.querySelector(".heading").textContent = `${drawing.network}: ${picture.label}, `
     + (round > 0 ? `round ${round} of ${picture.rounds.length}` : picture.source);
-  const loads = round > 0 ? roundLoads(picture, round - 1) : picture.loads;
-  shade(view, loads, Math.max(0, ...loads),
-    round > 0 ? "Transfers at once, up to" : "Load in messages, up to");
+  view.setAttribute("aria-label", view.querySelector(".heading").textContent);
+  for (const marks of view.querySelectorAll(".marks")) {
+    marks.setAttribute("display", drawing.pictures[marks.dataset.picture] === picture ? "inline" : "none");
+  }
+  const views = round > 0 ? picture.rounds.map(each => roundLoads(picture, each))
+    : drawing.pictures.map(each => each.loads);
+  const loads = round > 0 ? views[round - 1] : picture.loads;
+  shade(view, loads, scaleOf(round > 0 ? "Transfers at once, up to"
+    : `Load in ${picture.unit || "messages"}, up to`, views));
   const informed = new Set((picture.rounds || []).slice(0, round).flat()
     .flatMap(route => picture.routes[route].slice(2, 4)));
   for (const node of view.querySelectorAll(".node")) {
@@ -64,79 +79,97 @@ function paint(view, drawing, picture, round) {
   }
 }
 
-function describeLink(drawing, picture, round, link) {
-  const name = node => (node.count > 1 ? `${node.count} from ${node.name}` : node.name);
-  const [a, b, cables, cut] = drawing.links[link], ends = [a, b].map(end => drawing.nodes[end]);
-  const lines = [`${name(ends[0])} – ${name(ends[1])}`
-    + (cables > 1 ? `, the busiest of ${cables} links` : "") + (cut ? ", on the cut" : "")];
-  for (const way of picture ? [0, 1] : []) {
-    const routes = round > 0 ? picture.rounds[round - 1].map(index => picture.routes[index])
-      : picture.routes || [];
-    const users = unique(routes.filter(route => directionsOf(route).includes(2 * link + way))
-      .map(route => `${route[0]}→${route[1]}`));
-    const more = users.length > USERS_SHOWN ? ` and ${users.length - USERS_SHOWN} more` : "";
-    lines.push(`To ${name(ends[1 - way])}: `
-      + (round > 0 ? "" : `load ${numberText(picture.loads[2 * link + way])}; `)
-      + (users.length ? `ranks ${users.slice(0, USERS_SHOWN).join(", ")}${more}`
-        : picture.routes ? "unused" : "its users are not listed"));
-  }
-  return lines.join("\n");
-}
-
-// A thin line is hard to point at, so each gets a wide, unseen twin.
-function makePointable(view, describe) {
-  for (const path of view.querySelectorAll(".link")) {
-    path.replaceChildren();
-    path.after(svg("path", { class: "reach", d: path.getAttribute("d"),
-      "data-reach": path.dataset.link, mouseleave: event => showTip(event, ""),
-      mousemove: event => showTip(event, describe(Number(path.dataset.link))) }));
+// Shows one line, or none, in both the picture and the table.
+function highlight(element, line) {
+  const path = element.querySelector(`.link[data-link="${line}"]`);
+  element.querySelector(".halo").setAttribute("d", path ? path.getAttribute("d") : "");
+  for (const each of element.querySelectorAll("tbody tr")) {
+    each.classList.toggle("pointed", each.row.direction >> 1 === line);
   }
 }
 
-function networkFigure(drawing, template, first) {
-  const view = template.content.querySelector("svg").cloneNode(true);
-  const pictures = drawing.pictures || [];
-  let picture = pictures[first], round = 0, timer = null;
-  makePointable(view, link => describeLink(drawing, picture, round, link));
-  const gathered = drawing.nodes.some(node => node.count > 1)
-    ? " Nodes are gathered to fit, and a line shows the busiest of its links." : "";
-  if (!picture) return figure("Network", `Squares are switches.${gathered}`).show(view);
+function makePointable(element, view, drawing, state) {
+  const findLink = linkFinder(view);
+  view.querySelectorAll("title").forEach(title => title.remove());
+  view.querySelector(".links").after(svg("path", { class: "halo" }));
+  view.addEventListener("pointerleave", () => highlight(element));
+  view.describeAt = (_, point, reach) => {
+    const node = [...view.querySelectorAll(".node rect")].find(shape => shape.isPointInFill(point));
+    const line = node ? undefined : findLink(point, reach);
+    highlight(element, line);
+    return node ? describeNode(drawing, state.picture, Number(node.parentNode.dataset.node))
+      : line !== undefined && describeLink(drawing, state.picture, state.round, line);
+  };
+}
 
-  const slider = html("input", { type: "range", min: 0, "aria-label": "Round",
-    input: () => go(Number(slider.value)) });
+// Returns the controls, with a method go(round).
+function roundPlayer(state, changed) {
+  let timer = null;
+  const slider = html("input", { type: "range", min: 0, "aria-label": "Round", autocomplete: "off",
+    input: () => player.go(Number(slider.value)) });
   const status = html("span", { class: "round", "aria-live": "polite" });
   const play = html("button", { click: () => setPlaying(!timer) }, "Play");
   const player = html("div", { class: "controls" },
-    html("button", { click: () => go(round - 1) }, "Back"),
-    html("button", { click: () => go(round + 1) }, "Next"), play, slider, status);
+    html("button", { click: () => player.go(state.round - 1) }, "Back"),
+    html("button", { click: () => player.go(state.round + 1) }, "Next"), play, slider, status);
 
   function setPlaying(on) {
     clearInterval(timer);
     const pause = Math.max(60, Math.min(800, 12000 / slider.max));
-    timer = on ? setInterval(() => go(round + 1), pause) : null;
+    timer = on ? setInterval(() => player.go(state.round + 1), pause) : null;
     play.textContent = on ? "Pause" : "Play";
   }
 
-  function go(wanted) {
-    const rounds = (picture.rounds || []).length;
-    round = (wanted + rounds + 1) % (rounds + 1);
-    if (round === 0) setPlaying(false);
+  player.go = wanted => {
+    const rounds = (state.picture.rounds || []).length;
+    state.round = (wanted + rounds + 1) % (rounds + 1);
+    if (state.round === 0) setPlaying(false);
     slider.max = rounds;
-    slider.value = round;
+    slider.value = state.round;
     player.style.display = rounds > 0 ? "" : "none";
-    status.textContent = round > 0 ? `Round ${round} of ${rounds}` : `All ${rounds} rounds`;
-    paint(view, drawing, picture, round);
-  }
+    status.textContent = state.round > 0 ? `Round ${state.round} of ${rounds}` : `All ${rounds} rounds`;
+    changed();
+  };
+  return player;
+}
 
-  const element = figure("Load on the network",
-    "A link shows its busier direction. Point at one to see which ranks use it."
-    + (pictures.some(each => each.rounds) ? " In a round, blue hosts have taken part so far." : "")
-    + gathered,
-    choice("Traffic", pictures.map(each => each.label), first, index => {
-      picture = pictures[index];
-      go(0);
-    })).show(view);
+function busiestLinks(element, drawing, state) {
+  const { picture } = state, rows = linkRows(drawing, picture);
+  const details = html("p", { class: "details", "aria-live": "polite" },
+    "Pick a row, or walk the rows with the arrow keys, to see that link in the picture.");
+  return rows.length === 0 ? [] : [html("h3", {}, "The busiest links"), details,
+    table(rows, ["link", "load"], row => {
+      highlight(element, row.direction >> 1);
+      details.textContent = `${row.link} has load ${numberText(row.load)}.\n`
+        + describeLink(drawing, picture, 0, row.direction >> 1);
+    }),
+    html("p", { class: "note" }, "Idle links are left out"
+      + (picture.parts_left_out ? `, and so are ${picture.parts_left_out} of the lighter ones.` : "."))];
+}
+
+function networkFigure(drawing, template, first) {
+  const view = template.content.querySelector("svg").cloneNode(true);
+  const pictures = drawing.pictures || [], state = { picture: pictures[first], round: 0 };
+  const gathered = drawing.links.some(link => link[2] > 1)
+    ? " A line that stands for several links shows the busiest, or in a round their sum." : "";
+  const element = !state.picture ? figure("Network", `Squares are switches.${gathered}`)
+    : figure("Load on the network",
+      "A link shows its busier direction. Point at one to see which ranks use it."
+      + (pictures.some(each => each.rounds) ? " In a round, blue hosts have taken part so far." : "")
+      + gathered, choice("Traffic", pictures.map(each => each.label), first, choose));
+  element.show(() => view).querySelector(".picture").tabIndex = 0;
+  makePointable(element, view, drawing, state);
+  if (!state.picture) return element;
+
+  const player = roundPlayer(state, () => paint(view, drawing, state.picture, state.round));
+  const links = html("div", { class: "busiest" });
+  function choose(index) {
+    state.picture = pictures[index];
+    links.replaceChildren(...busiestLinks(element, drawing, state));
+    player.go(0);
+  }
   element.firstChild.after(player);
-  go(0);
+  element.append(links);
+  choose(first);
   return element;
 }

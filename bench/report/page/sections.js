@@ -1,7 +1,7 @@
 // The figures and tables of one run, and those that set several runs side by side.
-/* global html, figure, choice, table, sizeText, numberText, timeText, unique, best, lineChart,
-   barChart, spreadChart, heatMap, seriesStyle, networkFigure, runTitle, caseName, timeOf, sizesOf,
-   isTimed */
+/* global html, figure, choice, folded, table, sizeText, numberText, timeText, listText, unique, best,
+   lineChart, barChart, spreadChart, seriesStyle, networkFigure, runTitle, caseName, timeOf, sizesOf,
+   isTimed, limitApplies, pictureOf, COMMAND_PARTS */
 /* exported runFigures, runTables, scalingFigures, runsFigure */
 "use strict";
 
@@ -30,28 +30,39 @@ function namesByInterest(rows) {
     ...ranked.flat()].map(row => caseName(row, rows)));
 }
 
+function timeCaption(run, rows, limits) {
+  const sizesWhere = test => listText(sizesOf(rows.filter(test)).map(sizeText), 6);
+  const exempt = sizesWhere(row => row.limit_us > 0 && !limitApplies(run, row));
+  const beaten = sizesWhere(row => limitApplies(run, row) && timeOf(row) < row.limit_us);
+  return [rows.some(row => row.ci_high_us > 1.01 * row.ci_low_us)
+    ? "Medians. Where a row has a 95% confidence interval, it is drawn as a band." : "Medians.",
+  limits.length > 0 && "The limit is the least time that the links' stated rates allow.",
+  beaten && `At ${beaten} a row is below it, so the links passed more than those rates.`,
+  exempt && run.context.source === "emulated"
+    && `The limit does not apply at ${exempt}, since the emulator lets a short burst pass at once.`,
+  ].filter(Boolean).join(" ");
+}
+
 function timeFigures(run, rows) {
   const names = namesByInterest(rows), shown = new Set(names.slice(0, SERIES_AT_FIRST));
   const series = names.map((name, i) => ({ name, style: seriesStyle(i - (names[0] === "mpi")),
     points: rows.filter(row => caseName(row, rows) === name).map(row => timePoint(row, row.size)) }));
-  const limits = run.context.source === "hypothetical" ? [] : sizesOf(rows)
-    .map(size => best(rows.filter(row => row.size === size), row => row.limit_us))
-    .filter(row => row.limit_us > 0 && row.limit_us > timeOf(best(rows, timeOf)) / 30)
+  const limits = sizesOf(rows).map(size => best(rows.filter(row => row.size === size), row => row.limit_us))
+    .filter(row => limitApplies(run, row) && row.limit_us > timeOf(best(rows, timeOf)) / 30)
     .map(row => ({ x: row.size, y: row.limit_us, text: timeText(row.limit_us) }));
-  const time = figure("Time against size", "median_us" in rows[0]
-    ? "Medians, with their 95% confidence bands. No algorithm can beat the limit at the links' rates."
+  const time = figure("Time against size", "median_us" in rows[0] ? timeCaption(run, rows, limits)
     : "Means over the ranks, as the log gives them.");
   const bandwidth = figure("Bandwidth against size", "The message's size over its time.");
   function draw() {
     const chosen = [...series.filter(s => shown.has(s.name)),
       { name: "limit", style: LIMIT_STYLE, points: limits }];
-    time.show(lineChart(chosen, { ...SIZE_AXIS, ...TIME_AXIS }));
-    bandwidth.show(lineChart(chosen.map(asBandwidth),
+    time.show(() => lineChart(chosen, { ...SIZE_AXIS, ...TIME_AXIS }));
+    bandwidth.show(() => lineChart(chosen.map(asBandwidth),
       { ...SIZE_AXIS, y: "Bandwidth in MB/s", yText: value => numberText(value, 3) }));
   }
   draw();
   const boxes = names.map(name => html("label", {}, html("input", { type: "checkbox",
-    checked: shown.has(name), change: event => {
+    autocomplete: "off", checked: shown.has(name), change: event => {
       if (event.target.checked) shown.add(name);
       else shown.delete(name);
       draw();
@@ -63,27 +74,11 @@ function timeFigures(run, rows) {
 // A figure of the rows at one size, the largest at first.
 function bySize(title, caption, rows, draw) {
   const sizes = sizesOf(rows), last = sizes.length - 1;
-  const show = index => element.show(draw(rows.filter(row => row.size === sizes[index])
+  const show = index => element.show(() => draw(rows.filter(row => row.size === sizes[index])
     .map(row => ({ name: row.file || caseName(row, rows), row }))));
   const element = figure(title, caption,
     sizes[0] !== undefined && choice("Size", sizes.map(sizeText), last, show));
   return show(last);
-}
-
-function probeFigure({ context, results }) {
-  const order = results.map((_, i) => i)
-    .sort((a, b) => String(results[a].group).localeCompare(results[b].group, "en", { numeric: true }));
-  const place = new Map(order.map((host, i) => [host, i]));
-  const views = [["Bandwidth, all pairs at once", "Gbit/s", pair => pair[3] / 1e6],
-    ["Bandwidth, alone if suspect", "Gbit/s", pair => (pair[4] || pair[3]) / 1e6],
-    ["Latency", "µs", pair => pair[2] / 1e3]];
-  const show = index => element.show(heatMap(order.map(host => results[host].host),
-    context.pairs.map(pair => [place.get(pair[0]), place.get(pair[1]), views[index][2](pair)]),
-    views[index][1]));
-  const element = figure("Pairs of hosts", "Hosts are in the order of their groups. A bright block "
-    + "on the diagonal shares a switch, and a dark cross is a slow host. White was not sampled.",
-  choice("Figure", views.map(view => view[0]), 0, show));
-  return show(0);
 }
 
 function faultsFigure(rows) {
@@ -93,7 +88,7 @@ function faultsFigure(rows) {
     keys.map(key => [key, mean(rows.filter(row => row.tree === name), key)])) }));
   return figure("Repair of each tree", "Hosts cut off, steps until the tree is whole, hosts that "
     + "change parent, and steps until its paths are shortest: means over the failures.")
-    .show(barChart(groups, keys, "Repair of each tree"));
+    .show(() => barChart(groups, keys, "Repair of each tree"));
 }
 
 function drawingFigures(run, number) {
@@ -101,34 +96,24 @@ function drawingFigures(run, number) {
   const largest = costs.filter(row => row.size === sizesOf(costs).pop());
   const winner = best(largest, row => timeOf(row) || row.predicted_us || row.routed) || {};
   return (run.context.drawings || []).map((drawing, i) => networkFigure(drawing,
-    document.getElementById(`drawing-${number}-${i}`), Math.max(0, (drawing.pictures || [])
-      .findIndex(picture => picture.label.split(" ")[0] === (winner.algo || winner.mapper)))));
+    document.getElementById(`drawing-${number}-${i}`), Math.max(0, pictureOf(drawing, winner))));
 }
 
 function runFigures(run, number) {
   const timed = run.results.filter(isTimed), spread = timed.filter(row => row.median_us > 0);
   const congested = run.results.filter(row => row.bound > 0);
   return [
+    COMMAND_PARTS.has(run.command) && run.results.length > 0 && COMMAND_PARTS.get(run.command)(run),
     sizesOf(timed).length > 1 && timeFigures(run, timed),
     spread.length > 0 && bySize("Spread of the samples", "The bar is the median and the blue box its "
       + "interval. The whisker runs from the minimum to p99, past a tick at p95. Dots are raw samples.",
     spread, groups => spreadChart(groups.sort((a, b) => a.row.median_us - b.row.median_us), timeText)),
     congested.length > 0 && bySize("Congestion", "Messages on the busiest link: proven as bound, "
       + "computed as routed, and observed by byte counters as counted and by the clock as timed.",
-    congested, groups => barChart(groups, ["bound", "routed", "counted", "timed"], "Congestion")),
+    congested, groups => barChart(groups, ["bound", "routed", "counted", "timed"], "Congestion", congested)),
     drawingFigures(run, number),
-    run.context.pairs && probeFigure(run),
     run.command === "faults" && faultsFigure(run.results),
   ];
-}
-
-// A long table is built only when it is opened.
-function folded(title, open, build) {
-  const element = html("details", { open }, html("summary", {}, title));
-  element.unfold = () => element.children.length > 1 || element.append(build());
-  element.addEventListener("toggle", element.unfold);
-  if (open) element.unfold();
-  return element;
 }
 
 function runTables({ context, results, thinned }) {
@@ -136,11 +121,12 @@ function runTables({ context, results, thinned }) {
   const events = results.flatMap(row => (row.papi || []).map(event =>
     ({ size: row.size, case: caseName(row, results), ...event })));
   const facts = Object.entries(context)
-    .filter(([key]) => !["drawings", "notes", "pairs", "damage", "reasons"].includes(key));
+    .filter(([key]) => !["drawings", "notes", "pairs",
+      "damage", "reasons", "links", "traffic"].includes(key));
   const pairs = () => context.pairs.map(([a, b, ...figures]) => ({ a: (results[a] || {}).host,
     b: (results[b] || {}).host, latency_ns: figures[0], loaded_kbit: figures[1], alone_kbit: figures[2] }));
   return [
-    folded("Rows", results.length <= 60, () => isMeasured
+    folded(`Rows (${results.length})`, results.length <= 60, () => isMeasured
       ? table(results.map(row => ({ ...row, case: caseName(row, results) })),
         ["size", "case", "chosen", ...TIMED_COLUMNS]) : table(results)),
     isMeasured && folded("Every column", false, () => table(results)),
@@ -180,5 +166,5 @@ function runsFigure(runs) {
   const hasLog = runs.some(run => run.results.some(row => isTimed(row) && !("median_us" in row)));
   return hasLog && series.length > 1 && figure("MPI_Bcast in each run",
     `Means over the ranks. ${series.map(s => `${s.name}: ${s.title}.`).join(" ")}`)
-    .show(lineChart(series, { ...SIZE_AXIS, ...TIME_AXIS }));
+    .show(() => lineChart(series, { ...SIZE_AXIS, ...TIME_AXIS }));
 }
