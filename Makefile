@@ -16,7 +16,9 @@ SUBMAKE = $(MAKE) --no-print-directory -j$(JOBS)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wvla \
             -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef
 LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -I. $(LIBRARY_CFLAGS) \
-           -DTOPOCAST_MPIEXEC='"$(MPI_LAUNCHER)"' -DTOPOCAST_CFLAGS='"$(CFLAGS)"'
+           -DTOPOCAST_MPIEXEC='"$(MPI_LAUNCHER)"' -DTOPOCAST_CFLAGS='"$(CFLAGS)"' \
+           -DTOPOCAST_COMPILER='"$(strip $(STUDENTS_COMPILER))"'
+STUDENTS_COMPILER = $(WRAPPER_SETTINGS) $(MPI_COMPILER)
 # -Ofast also links code that changes the arithmetic of every program that loads our libraries.
 OPTIMISATION = $(patsubst -Ofast,-O3,$(CFLAGS)) $(EXACT_ARITHMETIC)
 # One set of objects serves the program and the shared libraries, which export only what they mark.
@@ -30,7 +32,8 @@ sources = $(sort $(wildcard $(addsuffix /*.c,$1) $(addsuffix /*/*.c,$1)))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(call sources,$1))
 ANALYSIS_FOLDERS := base topo mapping collectives
 ANALYSIS_OBJECTS := $(call objects,$(ANALYSIS_FOLDERS))
-EMBEDDED := $(sort $(wildcard jobs/* bench/report/page/*))
+HANDED_OUT := $(filter-out %/instructor.md,$(wildcard docs/lab/*.md docs/lab/skeletons/* docs/lab/recorded/*))
+EMBEDDED := $(sort $(wildcard jobs/* bench/report/page/*) $(HANDED_OUT))
 
 # The program's sources that use MPI. The folders named library, preload, profile, solver and shim are not part of it.
 MPI_SOURCES := $(wildcard runtime/*.c) $(filter-out bench/cluster/shim/%,$(call sources,bench))
@@ -63,7 +66,8 @@ all: $(BUILD)/topocast $(BUILD)/libtopocast.so $(BUILD)/libtopocast-preload.so $
 	@[ -z '$(SIMULATOR)' ] || $(MAKE) --no-print-directory --silent $(SIMULATOR) || $(if $(WERROR),false, \
 	    { rm -f $(SIMULATOR); echo "warning: built without simulate; WITHOUT=simgrid stops trying" >&2; })
 
-# The program exports the function by which it stops MPI from spinning (bench/cluster/idle.c).
+# The program exports the function by which it stops MPI from spinning (bench/cluster/idle.c),
+# and those that a student's code sends through (bench/lab/trace.c).
 $(BUILD)/topocast: $(COMMON_OBJECTS) $(MPI_SOURCES:%.c=$(BUILD)/objects/%.o) | $(BUILD)/libtopocast-guest.so
 	@echo "LINK $@"
 	@$(COMPILE) -rdynamic -o $@ $^ $(LIBRARIES)
@@ -118,9 +122,10 @@ $(BUILD)/topocast-simulated: $(COMMON_OBJECTS) $(SIMULATED:%.c=$(BUILD)/objects/
                              $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out $(SIMULATED),$(MPI_SOURCES))) \
                              $(BUILD)/objects/simulated/simgrid.o
 	@echo "LINK $@"
-	@$(CXX) -pthread -o $@ $^ $(SIMGRID_LDLIBS) $(LIBRARIES)
+	@$(CXX) -pthread -rdynamic -o $@ $^ $(SIMGRID_LDLIBS) $(LIBRARIES)
 
 $(BUILD)/objects/simulated/%.o: EXACT_ARITHMETIC = -fno-fast-math
+$(BUILD)/objects/simulated/%.o: STUDENTS_COMPILER = $(CC) $(SIMGRID_CFLAGS)
 $(BUILD)/objects/simulated/%.o: %.c $(BUILD)/config.mk
 	@echo "CC   $< (for SimGrid)"
 	@mkdir -p $(@D)

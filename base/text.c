@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "base/spelling.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -35,6 +36,8 @@ bool text_read(const char *path, Text *text, Error *error) {
     *text = (Text){0};
     bool piped = strcmp(path, "-") == 0;
     FILE *stream = piped ? stdin : fopen(path, "rb");
+    if (!stream && errno == ENOENT)
+        return fail_missing_file(path, error);
     if (!stream)
         return FAIL_INPUT(error, "%s: cannot open: %s", path, strerror(errno));
     const char *name = piped ? "standard input" : path;

@@ -6,6 +6,7 @@
 #include "bench/cli/command.h"
 #include "bench/cluster/slurm.h"
 #include "mapping/load.h"
+#include "topo/additions.h"
 #include "topo/cores.h"
 #include "topo/failure.h"
 #include "topo/loading.h"
@@ -62,6 +63,12 @@ const Flag FAIL_FLAG = {
     .type = FLAG_TEXT,
     .help = "remove these hosts, switches and links A:B, and reroute",
 };
+static const Flag ADD_LINKS_FLAG = {
+    .name = "add-links",
+    .argument = "LIST",
+    .type = FLAG_TEXT,
+    .help = "add these links A:B, and route by shortest paths",
+};
 const Flag INSIDE_FLAG = {
     .name = "inside",
     .argument = "MACHINE",
@@ -87,7 +94,8 @@ const Flag RANKS_PER_HOST_FLAG = {
 
 const Flag DECLARING_FLAGS =
     FLAG_GROUP_OF(&TOPOLOGY_FLAG, &NODES_FLAG, &LINK_RATE_FLAG, &UPLINKS_FLAG);
-const Flag NETWORK_FLAGS = FLAG_GROUP_OF(&DECLARING_FLAGS, &ROUTES_FLAG, &ROUTING_FLAG, &FAIL_FLAG);
+const Flag NETWORK_FLAGS =
+    FLAG_GROUP_OF(&DECLARING_FLAGS, &ROUTES_FLAG, &ROUTING_FLAG, &FAIL_FLAG, &ADD_LINKS_FLAG);
 
 NetworkRequest read_network_request(const Options *options) {
     return (NetworkRequest){.source = option_text(options, &NETWORK_FLAG),
@@ -96,6 +104,7 @@ NetworkRequest read_network_request(const Options *options) {
                                          .nodes = option_text(options, &NODES_FLAG),
                                          .routes = option_text(options, &ROUTES_FLAG),
                                          .topology = option_text(options, &TOPOLOGY_FLAG)},
+                            .added = option_text(options, &ADD_LINKS_FLAG),
                             .failed = option_text(options, &FAIL_FLAG),
                             .inside = option_text(options, &INSIDE_FLAG),
                             .ranks = option_int(options, &RANKS_FLAG),
@@ -136,6 +145,8 @@ bool open_network(NetworkRequest request, const char *source, Network *network, 
     return (strcmp(source, SLURM_NETWORK) == 0
                 ? slurm_network(request.declared, network, error)
                 : network_load(source, &request.declared, network, error)) &&
+           (!request.added || network_add_links(network, request.added, error) ||
+            FAIL_IN(error, "--add-links")) &&
            (!failed || remove_failed(failed, network, error)) &&
            network_set_routes(network, request.routes, request.seed, error) &&
            (!inside || network->multipath != MULTIPATH_VALIANT ||

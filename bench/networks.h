@@ -16,7 +16,7 @@ extern const Flag NETWORK_FLAG, FAIL_FLAG, INSIDE_FLAG, RANKS_FLAG, RANKS_PER_HO
 typedef struct {
     const char *source;
     NetworkOptions declared;
-    const char *failed, *inside;
+    const char *added, *failed, *inside;
     int ranks, ranks_per_host;
     Routes routes; /* ROUTES_KINDS for map's free routing */
     uint64_t seed;

@@ -56,13 +56,10 @@ bool pattern_from_draft(Draft *draft, const char *name, Pattern *pattern, Error 
 }
 
 bool pattern_load(const char *source, Pattern *pattern, Error *error) {
-    const Family *traffic = strchr(source, ':') ? family_find_in(TRAFFIC_FAMILIES, source) : NULL;
-    Draft draft = {0};
+    Draft draft;
     *pattern = (Pattern){0};
-    if (traffic ? family_build(traffic, source, &draft, error) : draft_load(source, &draft, error))
-        return pattern_from_draft(&draft, source, pattern, error);
-    draft_free(&draft);
-    return false;
+    return draft_load(source, TRAFFIC_FAMILIES, &draft, error) &&
+           pattern_from_draft(&draft, source, pattern, error);
 }
 
 bool pattern_keep(Pattern *pattern, const int *ranks, int count, Error *error) {

@@ -14,7 +14,7 @@ UNIT_SOURCES := $(call sources,$(ANALYSIS_FOLDERS) $(addprefix tests/,$(ANALYSIS
                 $(wildcard tests/bench/*.c) tests/support/unit.c \
                 tests/support/planning.c tests/fuzz/targets.c $(LOG_SOURCES)
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/objects/sanitized/%.o,$(UNIT_SOURCES))
-C_SOURCES := $(call sources,$(ANALYSIS_FOLDERS) runtime bench tests scripts)
+C_SOURCES := $(call sources,$(ANALYSIS_FOLDERS) runtime bench tests scripts docs/lab)
 C_HEADERS := $(wildcard */*.h */*/*.h)
 FORMATTED := $(C_SOURCES) $(C_HEADERS) bench/cluster/simgrid.cpp
 SHELL_SCRIPTS := .ci/run $(wildcard scripts/*.sh tests/*.sh tests/*/*.sh jobs/* packaging/*.bash)

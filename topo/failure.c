@@ -57,8 +57,8 @@ static bool fail_part(void *context, const char *name, Error *error) {
             return fail_cable(reader, name, a, b, error);
     }
     return FAIL_INPUT(
-        error, "'%.60s' is no host, switch or link A:B of %s; 'topocast topo --links' lists them",
-        name, network->name.text);
+        error, "'%.60s' is no host, switch or link A:B of %s; 'topocast topo --links' lists them%s",
+        name, network->name.text, network_hint(network, name, network->graph.vertices).text);
 }
 
 /* A node's own name comes before its reading as a hostlist. */

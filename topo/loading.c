@@ -183,7 +183,7 @@ bool network_load(const char *source, const NetworkOptions *options, Network *ne
     *network = (Network){0};
     const char *topology = options ? options->topology : NULL;
     return (topology ? slurm_yaml_load(source, topology, &draft, error)
-                     : draft_load(source, &draft, error)) &&
+                     : draft_load(source, NULL, &draft, error)) &&
            network_from_draft(&draft, source, options, network, error);
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/spelling.h"
 #include "base/units.h"
 
 void network_free(Network *network) {
@@ -82,9 +83,18 @@ int network_find_node(const Network *network, const char *name) {
 
 bool network_require_host(const Network *network, const char *name, int *host, Error *error) {
     *host = network_find_host(network, name);
-    return *host >= 0 || FAIL_INPUT(error, "no host '%s' in %s, whose hosts run from '%s' to '%s'",
-                                    name, network->name.text, network_node_name(network, 0).text,
-                                    network_node_name(network, network->hosts - 1).text);
+    return *host >= 0 ||
+           FAIL_INPUT(error, "no host '%s' in %s, whose hosts run from '%s' to '%s'%s", name,
+                      network->name.text, network_node_name(network, 0).text,
+                      network_node_name(network, network->hosts - 1).text,
+                      network_hint(network, name, network->hosts).text);
+}
+
+Label network_hint(const Network *network, const char *name, int nodes) {
+    Speller speller = {.word = name};
+    for (int node = network->host_names.count > 0 ? 0 : network->hosts; node < nodes; node++)
+        speller_offer(&speller, network_node_name(network, node).text);
+    return speller_hint(&speller);
 }
 
 const char *basis_name(Basis basis) {

@@ -96,7 +96,10 @@ Label network_node_name(const Network *network, int node);
 /* "from -> to", by name. */
 Label network_direction_name(const Network *network, int direction);
 
-/* The same, with its number among any parallel cables. */
+/* "; did you mean NAME?" for a slip in the name of one of the first `nodes`, or nothing. */
+Label network_hint(const Network *network, const char *name, int nodes);
+
+/* As network_direction_name, with its number among any parallel cables. */
 Label network_cable_name(const Network *network, int direction);
 
 /* The host of this name, or -1. Names that differ only in their domain find each other, if just

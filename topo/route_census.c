@@ -2,10 +2,12 @@
 
 #include "base/arithmetic.h"
 #include "topo/route.h"
+#include "topo/routing.h"
 
 bool route_census(const Network *network, RouteCensus *census, Error *error) {
     const Graph *graph = &network->graph;
     *census = (RouteCensus){0};
+    int group = network->multipath == MULTIPATH_NONE ? network_dragonfly_group(network) : 0;
     Pool pool = {0};
     Router router = {0};
     double *routes = POOL_ARRAY(&pool, double, network_directions(network));
@@ -16,8 +18,14 @@ bool route_census(const Network *network, RouteCensus *census, Error *error) {
                 continue;
             Flow flow = router_flow(&router, from, to);
             census->diameter = max_int(census->diameter, flow.hops);
-            for (int i = 0; i < flow.links; i++)
-                routes[flow.direction[i]] += flow.share[i];
+            int global = 0;
+            for (int i = 0; i < flow.links; i++) {
+                int d = flow.direction[i];
+                routes[d] += flow.share[i];
+                global += group > 0 &&
+                          direction_tail(graph, d) / group != direction_head(graph, d) / group;
+            }
+            census->global_hops = max_int(census->global_hops, global);
         }
     }
     for (int d = 0; ok && d < network_directions(network); d++)

@@ -15,12 +15,18 @@ bool network_set_routes(Network *network, Routes routes, uint64_t seed, Error *e
                           NAMES[routes]);
     if (routes != ROUTES_MINIMAL && routes != ROUTES_VALIANT)
         return true;
-    if (strcmp(network->family.text, "dragonfly") != 0 || network->health)
+    if (network_dragonfly_group(network) == 0 || network->health)
         return FAIL_INPUT(error,
                           "--routing %s is for a dragonfly with no failures, as in dragonfly:4x2",
                           NAMES[routes]);
-    network->group_size = (int)strtol(strchr(network->name.text, ':') + 1, NULL, 10);
+    network->group_size = network_dragonfly_group(network);
     return true;
+}
+
+int network_dragonfly_group(const Network *network) {
+    return strcmp(network->family.text, "dragonfly") == 0
+               ? (int)strtol(strchr(network->name.text, ':') + 1, NULL, 10)
+               : 0;
 }
 
 const char *network_routing_name(const Network *network) {

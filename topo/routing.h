@@ -20,3 +20,6 @@ const char *network_routing_name(const Network *network);
 /* For a cluster that carries real packets: hashed routes become one outcome. Others that split a
  * flow are refused. */
 bool network_draw_routes(Network *network, Error *error);
+
+/* The routers in a group, or 0 if it is no dragonfly. */
+int network_dragonfly_group(const Network *network);

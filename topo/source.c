@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/spelling.h"
 #include "topo/families/family.h"
 #include "topo/formats/format.h"
 
@@ -18,7 +19,7 @@ static bool draft_file(const char *path, const Format *format, Draft *draft, Err
     return ok;
 }
 
-static bool draft_source(const char *source, Draft *draft, Error *error) {
+static bool draft_source(const char *source, const Family *others, Draft *draft, Error *error) {
     const char *colon = strchr(source, ':');
     const Format *format = format_find(source);
     const Family *family = family_find_in(FAMILIES, source);
@@ -34,14 +35,26 @@ static bool draft_source(const char *source, Draft *draft, Error *error) {
         return draft_file(colon + 1, format, draft, error);
     if (strpbrk(source, "/."))
         return draft_file(source, NULL, draft, error);
+    Label name = label_format("%.*s", (int)strcspn(source, ":"), source);
+    Speller speller = {.word = name.text};
+    for (family = FAMILIES; family->name; family++)
+        speller_offer(&speller, family->name);
+    for (family = others; family && family->name; family++)
+        speller_offer(&speller, family->name);
+    if (speller.nearest.text[0])
+        speller.nearest = label_format("%s%s", speller.nearest.text, colon ? colon : "");
+    else
+        speller_offer(&speller, "slurm");
     return FAIL_INPUT(
-        error, "'%s' is neither a file nor a family; 'topocast topo --list' shows the families",
-        source);
+        error, "'%s' is neither a file nor a family; 'topocast topo --list' shows the families%s",
+        source, speller_hint(&speller).text);
 }
 
-bool draft_load(const char *source, Draft *draft, Error *error) {
+bool draft_load(const char *source, const Family *others, Draft *draft, Error *error) {
     *draft = (Draft){0};
-    if (draft_source(source, draft, error))
+    const Family *other = others && strchr(source, ':') ? family_find_in(others, source) : NULL;
+    if (other ? family_build(other, source, draft, error)
+              : draft_source(source, others, draft, error))
         return true;
     draft_free(draft);
     return false;

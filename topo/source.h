@@ -1,8 +1,7 @@
-/* Finds out what the name of a network or a pattern stands for. */
+/* A family or a file, by its spelling, as a draft. */
 #pragma once
 
-#include "topo/draft.h"
+#include "topo/families/family.h"
 
-/* Drafts a family, as in "torus:4x4", a file, or a file in a named format, as in "metis:PATH". On
- * failure there is nothing to free. */
-bool draft_load(const char *source, Draft *draft, Error *error);
+/* `others` are more families to take, or NULL. After a failure there is nothing to free. */
+bool draft_load(const char *source, const Family *others, Draft *draft, Error *error);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/spelling.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "collectives/operations/operation.h"
@@ -54,13 +55,16 @@ static bool find_builtin(const Catalogue *catalogue, const Operation *operation,
     if (!catalogue)
         return FAIL_INPUT(error, "only under MPICH, MVAPICH and Open MPI is it sure to be run");
     const Builtin *found = NULL;
-    for (const Builtin *each = NULL; (each = builtin_next(catalogue, operation, each));)
+    Speller speller = {.word = name};
+    for (const Builtin *each = NULL; (each = builtin_next(catalogue, operation, each));) {
+        speller_offer(&speller, each->name + strlen(BASELINE_PREFIX));
         if (is_same_name(name, each->name + strlen(BASELINE_PREFIX)) ||
             (!found && is_same_name(name, each->own_name)))
             found = each;
+    }
     if (!found)
-        return FAIL_INPUT(error, "%s has no such algorithm; 'topocast %s --help' lists its own",
-                          catalogue->flavour->name, operation->name);
+        return FAIL_INPUT(error, "%s has no such algorithm; 'topocast %s --help' lists its own%s",
+                          catalogue->flavour->name, operation->name, speller_hint(&speller).text);
     *variant = variant_of(catalogue, found);
     return true;
 }

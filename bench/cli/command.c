@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/saving.h"
+#include "base/text.h"
 
 const Flag FORMAT_FLAG = {
     .name = "format",
@@ -60,8 +61,7 @@ const Flag THRESHOLD_FLAG = {
 const Flag OUTPUT_FLAGS = FLAG_GROUP_OF(&FORMAT_FLAG, &OUTPUT_FLAG, &TABLE_FLAG, &HELP_FLAG);
 
 bool command_parse(const Command *command, char **words, Options *options, Error *error) {
-    return options_parse(command->name, command->flags, command->operands == OPERANDS_COMMAND,
-                         words, options, error) &&
+    return options_parse(command->name, command->flags, command->operands, words, options, error) &&
            (command->operands != OPERANDS_NONE || options->operand_count == 0 ||
             FAIL_INPUT(error, "'%.60s' belongs to no flag; write, for example: %s",
                        options->operands[0], command->example));
@@ -76,8 +76,23 @@ void help_entry(FILE *stream, const char *term, const char *meaning) {
     fprintf(stream, "  %-*s  %s\n", TERM_WIDTH, term, meaning);
 }
 
+/* A name must not promise another kind of file than it gets. */
+static bool check_ending(const Options *options, const Flag *flag, const char *path,
+                         const char *wrong, Error *error) {
+    const char *ending = path ? strrchr(path, '.') : NULL;
+    if (!ending ||
+        !(is_among(ending, ".png .jpg .jpeg .gif .pdf .eps .xls .xlsx") || is_among(ending, wrong)))
+        return true;
+    return FAIL_INPUT(error, "--%s: %s cannot write a %s file; %s", flag->name, options->command,
+                      ending,
+                      flag == &SVG_FLAG ? "end the name in .svg"
+                                        : "save the rows as .csv or .json, and 'topocast report' "
+                                          "makes an HTML page of the JSON");
+}
+
 bool command_choose_output(const Options *options, Results *results, Error *error) {
     int style = STYLE_TABLE;
+    bool is_page = strcmp(options->command, "report") == 0;
     const char *path = option_text(options, &OUTPUT_FLAG),
                *ending = path ? strrchr(path, '.') : NULL;
     if (ending && strcmp(ending, ".csv") == 0)
@@ -90,6 +105,9 @@ bool command_choose_output(const Options *options, Results *results, Error *erro
     results->path = path;
     results->svg_path = option_text(options, &SVG_FLAG);
     results->also_table = option_is_given(options, &TABLE_FLAG);
+    if (!check_ending(options, &OUTPUT_FLAG, path, is_page ? ".svg" : ".svg .html .htm", error) ||
+        !check_ending(options, &SVG_FLAG, results->svg_path, ".html .htm .json .csv", error))
+        return false;
     return !results->is_writer ||
            (saving_check(path, error) && saving_check(results->svg_path, error));
 }

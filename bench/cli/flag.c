@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/spelling.h"
 #include "base/text.h"
 
 static bool parse_words(const char *text, Pool *pool, WordList *list, Error *error) {
@@ -27,7 +28,8 @@ static bool parse_choice(const Flag *flag, const char *text, int64_t *position, 
     for (const char *choice; (choice = next_word(&cursor, "|")); ++*position)
         if (strcasecmp(text, choice) == 0)
             return true;
-    return FAIL_INPUT(error, "'%.60s' is not one of %s", text, flag->argument);
+    return FAIL_INPUT(error, "'%.60s' is not one of %s%s", text, flag->argument,
+                      spelling_hint(text, flag->argument).text);
 }
 
 static bool parse_factor(const Flag *flag, const char *text, double *factor, Error *error) {

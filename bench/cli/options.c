@@ -1,24 +1,10 @@
 #include "bench/cli/options.h"
+#include "base/spelling.h"
 
 #include <assert.h>
+#include <ctype.h>
 #include <string.h>
-
-/* The flag that starts with the most of `name`, if that is enough to be a likely slip. */
-static const Flag *nearest_flag(const Options *options, const char *name) {
-    const Flag *nearest = NULL;
-    size_t longest = 2;
-    for (int i = 0; i < options->count; i++) {
-        const Flag *flag = options->items[i].flag;
-        size_t common = 0;
-        while (name[common] && name[common] == flag->name[common])
-            common++;
-        if (common > longest) {
-            longest = common;
-            nearest = flag;
-        }
-    }
-    return nearest;
-}
+#include <unistd.h>
 
 static bool find_named(const Options *options, const char *word, Option **option, Error *error) {
     if (strcmp(word, "-h") == 0)
@@ -33,11 +19,14 @@ static bool find_named(const Options *options, const char *word, Option **option
             strncmp((*option)->flag->name, name, length) == 0)
             return true;
     }
-    const Flag *nearest = nearest_flag(options, name);
+    Label bare = label_format("%.*s", (int)length, name);
+    Speller speller = {.word = bare.text};
+    for (int i = 0; i < options->count; i++)
+        speller_offer(&speller, options->items[i].flag->name);
     int shown = (int)strcspn(word, "=");
-    if (nearest)
+    if (speller.nearest.text[0])
         return FAIL_INPUT(error, "%s has no flag '%.*s'; did you mean --%s?", command, shown, word,
-                          nearest->name);
+                          speller.nearest.text);
     return FAIL_INPUT(error, "%s has no flag '%.*s'; see 'topocast %s --help'", command, shown,
                       word, command);
 }
@@ -59,14 +48,36 @@ static bool take_flag(Option *option, char ***words, Error *error) {
     return true;
 }
 
-static bool take_words(char **words, bool nested, Options *options, Error *error) {
+/* The option for which a bare word stands, or NULL. Before a command, "--" must follow it. */
+static Option *bare_network(Options *options, char **word, Operands operands) {
+    Option *network = NULL;
+    for (Option *option = options->items; option < options->items + options->count; option++)
+        network = strcmp(option->flag->name, "network") == 0 && !option->text ? option : network;
+    char **end = word;
+    for (; *end && strcmp(*end, "--") != 0; end++)
+        network = strncmp(*end, "--network", strlen("--network")) == 0 ? NULL : network;
+    bool is_file = access(*word, F_OK) == 0,
+         is_likely = (isalpha((unsigned char)**word) && strchr(*word, ':')) ||
+                     strcmp(*word, "slurm") == 0 || strcmp(*word, "petersen") == 0;
+    if (operands == OPERANDS_COMMAND)
+        return *end && (is_likely || (is_file && access(*word, X_OK) != 0)) ? network : NULL;
+    return operands == OPERANDS_NONE && (is_likely || is_file || word == options->words) ? network
+                                                                                         : NULL;
+}
+
+static bool take_words(char **words, Operands operands, Options *options, Error *error) {
     for (bool flags_over = false; *words; words++) {
         Option *option;
         if (!flags_over && strcmp(*words, "--") == 0) {
             flags_over = true;
         } else if (flags_over || (*words)[0] != '-' || (*words)[1] == '\0') {
+            if (!flags_over && (option = bare_network(options, words, operands))) {
+                option->text = *words;
+                options->has_bare_network = true;
+                continue;
+            }
             options->operands[options->operand_count++] = *words;
-            flags_over = flags_over || nested;
+            flags_over = flags_over || operands == OPERANDS_COMMAND;
         } else if (!find_named(options, *words, &option, error) ||
                    !take_flag(option, &words, error)) {
             return false;
@@ -75,7 +86,7 @@ static bool take_words(char **words, bool nested, Options *options, Error *error
     return true;
 }
 
-bool options_parse(const char *command, const Flag *const *allowed, bool nested, char **words,
+bool options_parse(const char *command, const Flag *const *allowed, Operands operands, char **words,
                    Options *options, Error *error) {
     *options = (Options){.command = command, .words = words};
     int flags = 0, count = 0;
@@ -89,7 +100,7 @@ bool options_parse(const char *command, const Flag *const *allowed, bool nested,
         return false;
     for (; options->count < flags; options->count++)
         options->items[options->count].flag = flag_at(allowed, options->count);
-    if (!take_words(words, nested, options, error))
+    if (!take_words(words, operands, options, error))
         return false;
     for (Option *option = options->items; option < options->items + flags; option++) {
         const char *text = option->text ? option->text : option->flag->fallback;

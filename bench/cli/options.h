@@ -11,6 +11,9 @@ typedef struct {
     FlagValue value;  /* given, or the default */
 } Option;
 
+/* The words that are no flags. With a command, all that follows the first of them is one too. */
+typedef enum { OPERANDS_NONE, OPERANDS_SOME, OPERANDS_COMMAND } Operands;
+
 typedef struct {
     const char *command;
     char **words;  /* all that followed its name, ending in NULL */
@@ -18,12 +21,13 @@ typedef struct {
     int count;
     char **operands; /* the words that are not flags, ending in NULL */
     int operand_count;
+    bool has_bare_network; /* one of them was taken for the value of --network */
     Pool pool;
 } Options;
 
-/* `words` follow the command's name and end in NULL. Everything after "--" is an operand, and so
- * is everything from the first operand on if `nested`. Call options_free also after a failure. */
-bool options_parse(const char *command, const Flag *const *allowed, bool nested, char **words,
+/* `words` follow the command's name and end in NULL. Everything after "--" is an operand. Call
+ * options_free also after a failure. */
+bool options_parse(const char *command, const Flag *const *allowed, Operands operands, char **words,
                    Options *options, Error *error);
 void options_free(Options *options);
 

@@ -1,13 +1,17 @@
 #include "bench/cluster/child.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "bench/cluster/linux.h"
@@ -30,6 +34,46 @@ static bool spawn_and_wait(char *const *words, const posix_spawn_file_actions_t 
 
 bool child_run(char *const *words, int *status, Error *error) {
     return spawn_and_wait(words, NULL, status, error);
+}
+
+static _Noreturn void become_limited(char *const *words, const ChildLimits *limits) {
+    const rlim_t memory = (rlim_t)limits->bytes, file = (rlim_t)64 << 20,
+                 cpu = (rlim_t)(4 * limits->seconds) + 1;
+    int input = open("/dev/null", O_RDONLY),
+        output = open(limits->log, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    if (setpgid(0, 0) == 0 && chdir(limits->folder) == 0 && input >= 0 && output >= 0 &&
+        dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
+        dup2(output, STDERR_FILENO) >= 0 &&
+        setrlimit(RLIMIT_DATA, &(struct rlimit){memory, memory}) == 0 &&
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){file, file}) == 0 &&
+        setrlimit(RLIMIT_CPU, &(struct rlimit){cpu, cpu}) == 0 &&
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}) == 0)
+        execv(words[0], words);
+    perror("topocast: cannot start");
+    _exit(127);
+}
+
+/* The child is collected only after its group is killed, so that the number is still its own. */
+bool child_run_limited(char *const *words, const ChildLimits *limits, int *status, Error *error) {
+    const long pause = 2000000; /* nanoseconds */
+    pid_t child = fork();
+    if (child < 0)
+        return FAIL_RUN(error, "cannot run %s: %s", words[0], strerror(errno));
+    if (child == 0)
+        become_limited(words, limits);
+    setpgid(child, child);
+    siginfo_t end = {0};
+    for (long waits = (long)(1e9 * limits->seconds / (double)pause);
+         waits > 0 && waitid(P_PID, (id_t)child, &end, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+         end.si_pid == 0;
+         waits--)
+        nanosleep(&(struct timespec){0, pause}, NULL);
+    kill(-child, SIGKILL);
+    waitpid(child, NULL, 0);
+    *status = end.si_pid == 0             ? -1
+              : end.si_code == CLD_EXITED ? end.si_status
+                                          : 128 + end.si_status;
+    return true;
 }
 
 int file_of_bytes(const CharVector *bytes, Error *error) {

@@ -10,6 +10,17 @@ bool child_run(char *const *words, int *status, Error *error);
 /* The same with no input. `output` gets what it prints, complaints included. */
 bool child_capture(char *const *words, CharVector *output, int *status, Error *error);
 
+/* For a program that may do anything. It starts in `folder` with no input, and what it prints goes
+ * to the file `log`. After so many seconds, it and all that it started are killed, and `status` is
+ * -1. Each process may take so many bytes of memory. */
+typedef struct {
+    const char *folder, *log;
+    double seconds;
+    int64_t bytes;
+} ChildLimits;
+
+bool child_run_limited(char *const *words, const ChildLimits *limits, int *status, Error *error);
+
 /* Whether there is a program at this path, or of this name on the PATH. */
 bool child_exists(const char *program);
 

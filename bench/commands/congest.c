@@ -1,6 +1,8 @@
 /* congest: times canaries alone and beside congestors, and holds that against fair sharing. */
 #include <math.h>
+#include <string.h>
 
+#include "base/spelling.h"
 #include "base/units.h"
 #include "bench/commands/dry_run.h"
 #include "bench/commands/table.h"
@@ -113,7 +115,13 @@ static bool experiment_read(const Options *options, const Job *job, Model model,
         const char *name = e->congestor_names.word[i];
         Pattern pattern = {0};
         ok = (is_congestor_kind(name) || pattern_load(name, &pattern, error) ||
-              FAIL_IN(error, "--congestor is one of " CONGESTOR_NAMES ", or a pattern")) &&
+              (strpbrk(name, ":./")
+                   ? FAIL_IN(error, "--congestor")
+                   : FAIL_INPUT(
+                         error,
+                         "--congestor: '%.60s' is neither a pattern nor one of " CONGESTOR_NAMES
+                         "%s",
+                         name, spelling_hint(name, CONGESTOR_NAMES).text))) &&
              congestor_flows(name, &pattern, &e->teams.congestors, &e->flows[i], error);
         pattern_free(&pattern);
     }

@@ -1,9 +1,11 @@
 /* entropy: Patterson's tree, line and network entropies, as exact counts and their bits. */
 #include <string.h>
 
+#include "bench/commands/sources.h"
 #include "bench/commands/table.h"
 #include "bench/commands/trees.h"
 #include "bench/networks.h"
+#include "bench/report/drawing.h"
 #include "topo/entropy/counts.h"
 #include "topo/entropy/shapes.h"
 #include "topo/entropy/symmetry.h"
@@ -12,6 +14,11 @@ static const Flag SPECTRUM_FLAG = {
     .name = "spectrum",
     .type = FLAG_SWITCH,
     .help = "list the hosts by distance and number of shortest paths instead",
+};
+static const Flag SHAPES_FLAG = {
+    .name = "shapes",
+    .type = FLAG_SWITCH,
+    .help = "list each shape of tree with its count instead",
 };
 static const Flag TO_FLAG = {
     .name = "to",
@@ -148,6 +155,67 @@ static void put_tree(Results *results, Value *row, const Levels *levels, const T
         parents[node] = tree->parent[node] < 0 ? MATRIX_NULL : tree->parent[node];
 }
 
+/* A tree is drawn as a message that goes down it. */
+static bool draw_tree(const Drawing *drawing, const Levels *levels, const char *name,
+                      const int *parent, Error *error) {
+    const Graph *graph = &levels->network->graph;
+    Pool pool = {0};
+    double *traffic = POOL_ARRAY(&pool, double, network_directions(levels->network));
+    if (!pool_ready(&pool, error))
+        return false;
+    for (int node = 0; node < graph->vertices; node++)
+        if (parent[node] >= 0)
+            traffic[graph_direction(graph, parent[node], node)] = 1;
+    drawing_add_root(drawing, drawing_add(drawing, name, "routed", traffic, 1), levels->root);
+    pool_free(&pool);
+    return true;
+}
+
+/* A node is its children between brackets, so "(()())" is a root with two leaves. */
+static bool spell_shape(const Levels *levels, const int *parent, int node, CharVector *text,
+                        Error *error) {
+    bool ok = chars_append(text, "(", 1, error);
+    for (int i = 1; ok && i < levels->count; i++)
+        ok = parent[levels->order[i]] != node ||
+             spell_shape(levels, parent, levels->order[i], text, error);
+    return ok && chars_append(text, ")", 1, error);
+}
+
+static bool list_shapes(Options *options, const Levels *levels, Results *results, Error *error) {
+    enum { SPELT_LIMIT = 256, DRAWN_LIMIT = 64 };
+    Shapes shapes;
+    Drawing drawing = {0};
+    bool ok = shapes_create(levels, &shapes, error) &&
+              drawing_open(results, levels->network, NULL, &drawing, error);
+    int count = (int)shapes.classes.count, *order = POOL_ARRAY(&options->pool, int, count);
+    double *key = POOL_ARRAY(&options->pool, double, count);
+    ok = ok && (!options->pool.failed || FAIL_RUN(error, "out of memory"));
+    for (int shape = 0; ok && shape < count; shape++)
+        key[shape] = -shapes.classes.items[shape].trees;
+    ok = ok && sort_by_key(key, count, order, error);
+    for (int i = 0; ok && i < shapes.class_count; i++) {
+        const ShapeClass *class = &shapes.classes.items[order[i]];
+        CharVector text = {0};
+        shapes_example(&shapes, order[i], shapes.parent);
+        ok = (levels->count > SPELT_LIMIT ||
+              spell_shape(levels, shapes.parent, levels->root, &text, error)) &&
+             (i >= DRAWN_LIMIT || draw_tree(&drawing, levels, label_format("shape %d", i + 1).text,
+                                            shapes.parent, error));
+        Value *row = put_object(results->rows, NULL);
+        put_text(row, "network", levels->network->name.text);
+        put_count(results, row, "class_size", "bits", small_count(class->trees, &results->pool),
+                  NULL);
+        put_integer(row, "leaves", class->leaves);
+        put_text(row, "shape", text.items);
+        free(text.items);
+    }
+    results_note(results,
+                 "A shape has a pair of brackets for each host, round those of its children.");
+    drawing_close(&drawing);
+    shapes_free(&shapes);
+    return ok;
+}
+
 static bool list_trees(Options *options, const Levels *levels, Results *results, Error *error) {
     WordList names = read_tree_names(options, levels);
     Shapes shapes;
@@ -155,12 +223,15 @@ static bool list_trees(Options *options, const Levels *levels, Results *results,
     uint64_t seed = (uint64_t)option_int64(options, &SEED_FLAG);
     bool sorted = shapes_create(levels, &shapes, &reach),
          *has_child = POOL_ARRAY(&results->pool, bool, levels->network->graph.vertices);
-    bool ok = has_child || FAIL_RUN(error, "out of memory");
+    Drawing drawing = {0};
+    bool ok = (has_child || FAIL_RUN(error, "out of memory")) &&
+              drawing_open(results, levels->network, NULL, &drawing, error);
     for (int i = 0; ok && i < names.count; i++) {
         Tree tree;
         int trees = 0;
         ok = tree_create(names.word[i], levels, seed, &tree, error) &&
-             (!sorted || shapes_class_of(&shapes, tree.parent, &trees, error));
+             (!sorted || shapes_class_of(&shapes, tree.parent, &trees, error)) &&
+             draw_tree(&drawing, levels, names.word[i], tree.parent, error);
         if (ok) {
             Value *row = put_object(results->rows, NULL);
             put_text(row, "network", levels->network->name.text);
@@ -171,28 +242,38 @@ static bool list_trees(Options *options, const Levels *levels, Results *results,
         }
         tree_free(&tree);
     }
+    drawing_close(&drawing);
     shapes_free(&shapes);
     return ok;
 }
 
 static bool run_entropy(Options *options, Results *results, Error *error) {
     bool of_trees = option_is_given(options, &TREE_FLAG),
-         of_spectrum = option_is_given(options, &SPECTRUM_FLAG);
-    if (options->operand_count == 0)
+         of_spectrum = option_is_given(options, &SPECTRUM_FLAG),
+         of_shapes = option_is_given(options, &SHAPES_FLAG);
+    const char **sources;
+    int count;
+    if (!read_sources(options, &sources, &count, error))
+        return false;
+    if (results->svg_path && (!of_trees || count > 1))
+        return FAIL_INPUT(error, "--svg draws the last --tree of one network");
+    if (count == 0)
         return FAIL_INPUT(error, "entropy needs a network, as in: %s", ENTROPY_COMMAND.example);
-    if (of_trees + of_spectrum + option_is_given(options, &TO_FLAG) > 1)
-        return FAIL_INPUT(error,
-                          "--tree, --spectrum and --to print different rows; give one at a time");
+    if (of_trees + of_shapes + of_spectrum + option_is_given(options, &TO_FLAG) > 1)
+        return FAIL_INPUT(
+            error,
+            "--tree, --shapes, --spectrum and --to print different rows; give one at a time");
     bool ok =
         !option_is_given(options, &LENGTH_FLAG) || option_require(options, &TO_FLAG, "HOST", error);
-    for (int i = 0; ok && i < options->operand_count; i++) {
+    for (int i = 0; ok && i < count; i++) {
         Network network = {0};
         Levels levels = {0};
         int root;
-        ok = open_network(read_network_request(options), options->operands[i], &network, error) &&
+        ok = open_network(read_network_request(options), sources[i], &network, error) &&
              read_root_host(options, &network, &root, error) &&
              levels_create(&network, root, &levels, error) &&
              (of_trees      ? list_trees
+              : of_shapes   ? list_shapes
               : of_spectrum ? list_spectrum
                             : list_entropies)(options, &levels, results, error);
         note_network(results, &network, "");
@@ -211,8 +292,8 @@ const Command ENTROPY_COMMAND = {
     .usage = "NETWORK... [FLAGS]",
     .summary = "Count shortest-path trees, paths and automorphisms exactly, and give their bits",
     .example = "topocast entropy mesh:5x5 --root 12",
-    .flags = {&ROOT_HOST_FLAG, &TREE_FLAG, &SPECTRUM_FLAG, &TO_FLAG, &LENGTH_FLAG, &SEED_FLAG,
-              &NETWORK_FLAGS, &OUTPUT_FLAGS},
+    .flags = {&ROOT_HOST_FLAG, &TREE_FLAG, &SHAPES_FLAG, &SPECTRUM_FLAG, &TO_FLAG, &LENGTH_FLAG,
+              &SEED_FLAG, &SVG_FLAG, &NETWORK_FLAG, &NETWORK_FLAGS, &OUTPUT_FLAGS},
     .operands = OPERANDS_SOME,
     .run = run_entropy,
     .more_help = help_trees,

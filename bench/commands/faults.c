@@ -258,9 +258,8 @@ static bool read_scenarios(const Options *options, const Network *network, int r
 }
 
 static bool run_faults(Options *options, Results *results, Error *error) {
-    const char *source =
-        options->operand_count > 0 ? options->operands[0] : option_text(options, &NETWORK_FLAG);
-    if (!source || options->operand_count + option_is_given(options, &NETWORK_FLAG) > 1)
+    const char *source = option_text(options, &NETWORK_FLAG);
+    if (!source)
         return FAIL_INPUT(error, "faults needs one network, as in: %s", FAULTS_COMMAND.example);
     Network network = {0};
     Study study = {0};
@@ -303,7 +302,6 @@ const Command FAULTS_COMMAND = {
     .flags = {&FAILURES_FLAG, &SAMPLING_FLAGS, &SEED_FLAG, &ROOT_HOST_FLAG, &TREE_FLAG,
               &LIST_SCENARIOS_FLAG, &TOP_FLAG, &NETWORK_FLAG, &DECLARING_FLAGS, &ROUTING_FLAG,
               &OUTPUT_FLAGS},
-    .operands = OPERANDS_SOME,
     .run = run_faults,
     .more_help = help_trees,
 };

@@ -6,6 +6,7 @@
 
 #include "base/quoting.h"
 #include "base/saving.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "bench/build.h"
 #include "bench/cluster/child.h"
@@ -112,8 +113,8 @@ static bool find_script(const Options *options, Script *script, Error *error) {
         if (strcmp(name, JOBS[i].name) == 0)
             *script = JOBS[i];
     }
-    return script->runs ||
-           FAIL_INPUT(error, "job needs one of %s, as in: %s", known.text, JOB_COMMAND.example);
+    return script->runs || FAIL_INPUT(error, "job needs one of %s, as in: %s%s", known.text,
+                                      JOB_COMMAND.example, spelling_hint(name, known.text).text);
 }
 
 /* Finds a slip now, rather than after a wait in the queue. */
@@ -123,6 +124,8 @@ static bool check_flags(const Options *options, Script script, Error *error) {
     bool ok =
         command_find(script.runs, &command, error) &&
         command_parse(&command, options->operands + 1, &inner, error) &&
+        (!inner.has_bare_network ||
+         FAIL_INPUT(error, "in a job, give the network as --network NETWORK")) &&
         (!option_is_given(&inner, &OUTPUT_FLAG) ||
          FAIL_INPUT(error,
                     "a job saves its rows in its own folder; leave out the --output after --"));

@@ -62,7 +62,7 @@ static bool check_options(Options *options, Error *error) {
     take_back(options, &NETWORK_FLAG);
     const Flag *const amending[] = {&NETWORK_FLAGS, NULL}, *flag;
     for (int i = 0; (flag = flag_at(amending, i)); i++)
-        if (is_among(flag->name, "topology nodes uplinks fail"))
+        if (is_among(flag->name, "topology nodes uplinks fail add-links"))
             take_back(options, flag);
     return ok;
 }

@@ -7,6 +7,7 @@
 #include "topo/conflicts.h"
 #include "topo/distance.h"
 #include "topo/families/family.h"
+#include "topo/families/petersen.h"
 #include "topo/formats/format.h"
 #include "topo/route.h"
 
@@ -38,6 +39,20 @@ static Value *add_row(const ListingRequest *request, const Network *network, Res
     return row;
 }
 
+static void put_coordinates(Value *row, const Network *network, int host) {
+    const Grid *grid = &network->layout;
+    int inside = strcmp(network->family.text, "petersen-torus") == 0 ? MODULE_SIZE : 1;
+    if (grid->dimensions < 2 || network->hosts != inside * grid_points(grid))
+        return;
+    Label list = {""};
+    for (int d = 0; d < grid->dimensions; d++)
+        label_list(&list,
+                   label_format("%d", host / inside / grid_stride(grid, d) % grid->side[d]).text);
+    if (inside > 1)
+        label_list(&list, label_format("%d", host % inside).text);
+    put_text(row, "coordinates", label_format("(%s)", list.text).text);
+}
+
 bool list_hosts(const ListingRequest *request, const Network *network, Results *results,
                 Error *error) {
     (void)error;
@@ -48,6 +63,7 @@ bool list_hosts(const ListingRequest *request, const Network *network, Results *
         put_integer(row, "index", host);
         put_text(row, "host", network_node_name(network, host).text);
         put_integer(row, "degree", graph_degree(&network->graph, host));
+        put_coordinates(row, network, host);
     }
     return true;
 }
@@ -143,8 +159,27 @@ bool list_histogram(const ListingRequest *request, const Network *network, Resul
     return true;
 }
 
+/* The formula alone, with a column for each length of path. */
+static void list_conflict_table(const ListingRequest *request, const Network *network,
+                                Results *results) {
+    results_title(results,
+                  "The chance that a path of each length is free of those before it, on %d links.",
+                  network->graph.edge_count);
+    for (int path = 1; path <= request->conflict_paths; path++) {
+        Value *row = add_row(request, network, results);
+        put_integer(row, "path", path);
+        for (int length = 1; length <= request->path_lengths; length++)
+            put_real(row, pool_format(&results->pool, "length_%d", length),
+                     conflict_free_chance(network->graph.edge_count, length, path));
+    }
+}
+
 bool list_conflicts(const ListingRequest *request, const Network *network, Results *results,
                     Error *error) {
+    if (request->path_lengths > 0) {
+        list_conflict_table(request, network, results);
+        return true;
+    }
     int paths = request->conflict_paths;
     double simulated[CONFLICT_PATH_LIMIT];
     Distances distances;
@@ -168,5 +203,26 @@ bool list_conflicts(const ListingRequest *request, const Network *network, Resul
         put_figure(row, "simulated", simulated[path - 1],
                    isnan(simulated[path - 1]) ? "no trial set up the paths before it" : NULL);
     }
+    return true;
+}
+
+bool list_published(const ListingRequest *request, const Network *network, Results *results,
+                    Error *error) {
+    enum { MODULES_NAMED = 8 };
+    int side = petersen_torus_side(network), missed = 0;
+    if (side == 0)
+        return FAIL_INPUT(error, "--seo-lee is for petersen-torus:NxN");
+    bool *is_reached = POOL_ARRAY(&results->pool, bool, side *side);
+    if (!is_reached)
+        return FAIL_RUN(error, "out of memory");
+    petersen_torus_published(side, is_reached);
+    Label names = {""};
+    for (int module = 0; module < side * side; module++)
+        if (!is_reached[module] && missed++ < MODULES_NAMED)
+            label_list(&names, label_format("(%d,%d)", module % side, module / side).text);
+    Value *row = add_row(request, network, results);
+    put_integer(row, "modules", (int64_t)side * side);
+    put_integer(row, "missed", missed);
+    put_text(row, "first_missed", missed > 0 ? names.text : NULL);
     return true;
 }

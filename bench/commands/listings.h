@@ -11,7 +11,7 @@ typedef struct {
     bool is_one_of_several; /* networks, which then share the table */
     bool skips_bisection;
     int cores_per_host; /* or 0 */
-    int conflict_paths;
+    int conflict_paths, path_lengths;
     uint64_t seed;
     ExportFormat format;
     bool counts_routes;
@@ -20,7 +20,8 @@ typedef struct {
 typedef bool Listing(const ListingRequest *request, const Network *network, Results *results,
                      Error *error);
 
-Listing list_hosts, list_links, list_paths, list_histogram, list_cut, list_conflicts;
+Listing list_hosts, list_links, list_paths, list_histogram, list_cut, list_conflicts,
+    list_published;
 
 /* The families and file formats. */
 void list_sources(Results *results);

@@ -54,6 +54,11 @@ bool nested_open(const Options *options, double rate, Network *network, Job *job
         return false;
     if (option_is_given(options, &RATE_FLAG))
         rate = option_real(options, &RATE_FLAG);
+    else if (rate > 0 && read_network_request(options).declared.link_rate > 0)
+        fprintf(stderr,
+                "topocast: --link-rate only describes the real network; the links run at %s unless "
+                "you give --rate\n",
+                rate_label(rate).text);
     if (rate > 0)
         network->rate = rate;
     return open_job(read_network_request(options), network, 0, false, job, error) &&

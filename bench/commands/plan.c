@@ -1,6 +1,7 @@
 /* plan: the computed figures of collectives, with no MPI. */
 #include <math.h>
 
+#include "base/spelling.h"
 #include "bench/commands/background.h"
 #include "bench/commands/collectives.h"
 #include "bench/commands/scoring.h"
@@ -9,10 +10,12 @@
 #include "bench/networks.h"
 #include "collectives/choice.h"
 #include "collectives/cost.h"
+#include "topo/families/petersen.h"
 
-static const char *const COLUMNS[] = {"algo",      "rounds",       "rounds_bound", "contention",
-                                      "routed",    "routed_low",   "routed_high",  "bound",
-                                      "crossings", "predicted_us", "limit_us",     NULL};
+static const char *const COLUMNS[] = {"algo",        "rounds",     "rounds_bound", "theorem_rounds",
+                                      "speedup",     "contention", "routed",       "routed_low",
+                                      "routed_high", "bound",      "crossings",    "predicted_us",
+                                      "limit_us",    NULL};
 
 static const Flag SIZE_FLAG = {
     .name = "size",
@@ -51,6 +54,30 @@ static void put_schedule(Value *row, const Job *job, const Plan *plan, int eleme
     }
 }
 
+/* In the textbook's model, a round lasts as long as its longest transfer, and so does adding that
+ * up. One processor would need P - 1 additions of the whole vector. */
+static double speedup_of(const Plan *plan, const Collective *collective) {
+    const Transfer *t = plan->schedule.transfers.items, *end = t + plan->schedule.transfers.count;
+    double time = 0;
+    while (t < end) {
+        double longest = 0;
+        for (int round = t->round; t < end && t->round == round; t++)
+            longest = is_message(t) ? fmax(longest, (double)t->length) : longest;
+        time += longest;
+    }
+    return time > 0 ? (collective->ranks - 1.0) * (double)collective->count / time : NAN;
+}
+
+static void put_textbook_figures(Value *row, const Plan *plan, const Collective *collective) {
+    int side = petersen_torus_side(collective->network);
+    if (collective->operation == &REDUCE && collective->ports == PORTS_ONE)
+        put_optional(row, "speedup", speedup_of(plan, collective));
+    if (collective->operation == &BCAST && side > 0 &&
+        collective->ranks == collective->network->hosts)
+        put_real(row, "theorem_rounds",
+                 petersen_torus_theorem(side, collective->ports == PORTS_ONE));
+}
+
 typedef struct {
     bool lists_links, lists_schedule;
     Pool *pool; /* for schedules that are read from files */
@@ -78,6 +105,7 @@ static bool add_row(const Planning *planning, Selected *selected, Results *resul
     if (ok) {
         Value *row = add_algorithm_row(results, &selected->algorithm, running, collective);
         put_plan(row, &plan, collective, &planning->bounds);
+        put_textbook_figures(row, &plan, collective);
         if (planning->lists_links)
             put_links(row, collective->network, plan.analysis.loads.traffic,
                       (double)collective_size(collective), NULL, 0);
@@ -130,8 +158,8 @@ static bool plan_job(Options *options, const Job *job, Results *results, Error *
     const char *name = option_text(options, &OPERATION_FLAG);
     const Operation *operation = operation_find(name);
     if (!operation)
-        return FAIL_INPUT(error, "--operation: '%.60s' is not one of %s", name,
-                          operation_names().text);
+        return FAIL_INPUT(error, "--operation: '%.60s' is not one of %s%s", name,
+                          operation_names().text, spelling_hint(name, operation_names().text).text);
     Collective collective = collective_begin(operation, job->network, job->ranks, job->identity);
     Elements elements;
     int64_t size = option_int64(options, &SIZE_FLAG);

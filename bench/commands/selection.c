@@ -4,6 +4,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/spelling.h"
 #include "bench/cli/command.h"
 #include "bench/measure/elements.h"
 #include "collectives/stored.h"
@@ -67,12 +68,11 @@ static bool select_of_library(const char *word, const Operation *operation, Pool
 }
 
 static bool refuse_word(const char *word, const Operation *operation, Error *error) {
-    Label known = {"all"};
+    Speller speller = {.word = word};
+    speller_offer_list(&speller, "all," BEST_NAME);
     for (const Algorithm *algorithm = operation->algorithms; algorithm->name; algorithm++)
-        label_list(&known, algorithm->name);
-    return FAIL_INPUT(
-        error, "--algo: '%.60s' is neither a schedule file nor one of %s, " BEST_NAME ", mpi:NAME",
-        word, known.text);
+        speller_offer(&speller, algorithm->name);
+    return speller_fail(&speller, "a schedule file", error) || FAIL_IN(error, "--algo");
 }
 
 bool select_algorithms(Options *options, const Operation *operation, bool measuring,

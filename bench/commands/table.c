@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/spelling.h"
 #include "bench/commands/measure_collective.h"
 #include "bench/commands/selection.h"
 
@@ -11,7 +12,8 @@ static const Command *const COMMANDS[] = {&TOPO_COMMAND,     &PLAN_COMMAND,    &
                                           &EXCHANGE_COMMAND, &PROBE_COMMAND,   &CONGEST_COMMAND,
                                           &PROFILE_COMMAND,  &EMULATE_COMMAND, &SIMULATE_COMMAND,
                                           &JOB_COMMAND,      &DOCTOR_COMMAND,  &COUNTERS_COMMAND,
-                                          &REPORT_COMMAND,   &COMPARE_COMMAND, &TUNE_COMMAND};
+                                          &REPORT_COMMAND,   &COMPARE_COMMAND, &TUNE_COMMAND,
+                                          &LAB_COMMAND};
 
 bool command_at(int index, Command *command) {
     for (int i = 0; i < COUNT_OF(COMMANDS); i++) {
@@ -30,13 +32,14 @@ bool command_at(int index, Command *command) {
 }
 
 bool command_find(const char *name, Command *command, Error *error) {
-    Label known = {""};
+    Speller speller = {.word = name};
     for (int i = 0; command_at(i, command); i++) {
         if (strcmp(name, command->name) == 0)
             return true;
-        label_list(&known, command->name);
+        speller_offer(&speller, command->name);
     }
-    return FAIL_INPUT(error, "'%.60s' is not a command; the commands are %s", name, known.text);
+    return FAIL_INPUT(error, "'%.60s' is not a command; the commands are %s%s", name,
+                      speller.known.text, speller_hint(&speller).text);
 }
 
 void command_help(FILE *stream, const Command *command) {

@@ -2,6 +2,7 @@
 #include "base/arithmetic.h"
 #include "base/saving.h"
 #include "bench/commands/listings.h"
+#include "bench/commands/sources.h"
 #include "bench/commands/table.h"
 #include "bench/networks.h"
 #include "bench/report/drawing.h"
@@ -56,6 +57,19 @@ static const Flag CONFLICTS_FLAG = {
     .most = CONFLICT_PATH_LIMIT,
     .help = "list the chance that each of N random paths is free of those before",
 };
+static const Flag PATH_LENGTHS_FLAG = {
+    .name = "path-lengths",
+    .argument = "N",
+    .type = FLAG_INTEGER,
+    .least = 1,
+    .most = 100,
+    .help = "give that chance by formula only, for paths of 1 to N links",
+};
+static const Flag SEO_LEE_FLAG = {
+    .name = "seo-lee",
+    .type = FLAG_SWITCH,
+    .help = "list the modules that their broadcast misses as published instead",
+};
 static const Flag EXPORT_FLAG = {
     .name = "export",
     .argument = "dot|metis|edgelist",
@@ -93,6 +107,8 @@ static bool put_distances(Results *results, Value *row, const Network *network, 
     put_figure(row, "average_to_diameter", average / distances.diameter,
                distances.diameter ? NULL : "the diameter is 0");
     int64_t hosts = network_allocated_hosts(network);
+    put_figure(row, "average_to_others", (double)distances.sum / (double)(distances.pairs - hosts),
+               distances.pairs > hosts ? NULL : "no host reaches another");
     if (distances.pairs < hosts * hosts)
         results_note(
             results,
@@ -113,6 +129,8 @@ static bool put_routes(Value *row, const Network *network, Error *error) {
     put_text(row, "routing", network_routing_name(network));
     put_integer(row, "route_diameter", census.diameter);
     put_real(row, "route_load", census.load);
+    if (census.global_hops > 0)
+        put_integer(row, "route_global_hops", census.global_hops);
     return true;
 }
 
@@ -180,10 +198,10 @@ static bool choose_listing(const Options *options, Listing **listing, Error *err
     static const struct {
         const Flag *flag;
         Listing *listing;
-    } choices[] = {{&HOSTS_FLAG, list_hosts},     {&LINKS_FLAG, list_links},
-                   {&PATHS_FLAG, list_paths},     {&HISTOGRAM_FLAG, list_histogram},
-                   {&CUT_FLAG, list_cut},         {&CONFLICTS_FLAG, list_conflicts},
-                   {&EXPORT_FLAG, export_network}};
+    } choices[] = {{&HOSTS_FLAG, list_hosts},       {&LINKS_FLAG, list_links},
+                   {&PATHS_FLAG, list_paths},       {&HISTOGRAM_FLAG, list_histogram},
+                   {&CUT_FLAG, list_cut},           {&CONFLICTS_FLAG, list_conflicts},
+                   {&SEO_LEE_FLAG, list_published}, {&EXPORT_FLAG, export_network}};
     const Flag *chosen = NULL;
     *listing = list_metrics;
     for (int i = 0; i < COUNT_OF(choices); i++) {
@@ -203,7 +221,12 @@ static bool run_topo(Options *options, Results *results, Error *error) {
         list_sources(results);
         return true;
     }
-    ListingRequest request = {.is_one_of_several = options->operand_count > 1,
+    const char **sources;
+    int count;
+    if (!read_sources(options, &sources, &count, error))
+        return false;
+    ListingRequest request = {.is_one_of_several = count > 1,
+                              .path_lengths = option_int(options, &PATH_LENGTHS_FLAG),
                               .counts_routes = option_is_given(options, &ROUTING_FLAG),
                               .skips_bisection = option_is_given(options, &DISTANCES_FLAG),
                               .cores_per_host = option_int(options, &CORES_PER_HOST_FLAG),
@@ -213,20 +236,20 @@ static bool run_topo(Options *options, Results *results, Error *error) {
     Listing *listing;
     bool ok =
         choose_listing(options, &listing, error) &&
-        (!results->svg_path || (listing == list_metrics && options->operand_count == 1) ||
+        (request.path_lengths == 0 || option_require(options, &CONFLICTS_FLAG, "10", error)) &&
+        (!results->svg_path || (listing == list_metrics && count == 1) ||
          FAIL_INPUT(error, "--svg draws one network, beside its metrics")) &&
-        (options->operand_count > 0 ||
+        (count > 0 ||
          FAIL_INPUT(
              error,
              "topo needs a network, as in 'topocast topo torus:4x4'; --list shows the kinds"));
-    for (int i = 0; ok && i < options->operand_count; i++) {
+    for (int i = 0; ok && i < count; i++) {
         Network network = {0};
-        ok = open_network(read_network_request(options), options->operands[i], &network, error) &&
+        ok = open_network(read_network_request(options), sources[i], &network, error) &&
              (listing != list_paths || network_draw_routes(&network, error)) &&
              listing(&request, &network, results, error);
         note_network(results, &network,
-                     options->operand_count > 1 ? label_format("%s: ", network.name.text).text
-                                                : "");
+                     count > 1 ? label_format("%s: ", network.name.text).text : "");
         network_free(&network);
     }
     return ok;
@@ -238,8 +261,9 @@ const Command TOPO_COMMAND = {
     .summary = "Describe and compare networks: links, distances and bisection",
     .example = "topocast topo ring:16 torus:4x4 topology.conf",
     .flags = {&LIST_FLAG, &DISTANCES_FLAG, &CORES_PER_HOST_FLAG, &HOSTS_FLAG, &LINKS_FLAG,
-              &PATHS_FLAG, &HISTOGRAM_FLAG, &CUT_FLAG, &CONFLICTS_FLAG, &SEED_FLAG, &EXPORT_FLAG,
-              &SVG_FLAG, &NETWORK_FLAGS, &INSIDE_FLAG, &OUTPUT_FLAGS},
+              &PATHS_FLAG, &HISTOGRAM_FLAG, &CUT_FLAG, &CONFLICTS_FLAG, &PATH_LENGTHS_FLAG,
+              &SEO_LEE_FLAG, &SEED_FLAG, &EXPORT_FLAG, &SVG_FLAG, &NETWORK_FLAG, &NETWORK_FLAGS,
+              &INSIDE_FLAG, &OUTPUT_FLAGS},
     .operands = OPERANDS_SOME,
     .run = run_topo,
 };

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/spelling.h"
 #include "base/text.h"
 #include "bench/measure/neighbours.h"
 #include "collectives/choice.h"
@@ -43,8 +44,8 @@ bool canary_read(const char *name, int64_t size, const Team *team, Canary *canar
     if (!canary->algorithm)
         return FAIL_INPUT(error,
                           "--canary: '%.60s' is none of latency, bandwidth, allreduce, "
-                          "OPERATION:ALGORITHM and exchange:PATTERN",
-                          name);
+                          "OPERATION:ALGORITHM and exchange:PATTERN%s",
+                          name, spelling_hint(name, CANARY_NAMES).text);
     return !canary->operation->combines || canary->size % SMALL == 0 ||
            FAIL_INPUT(error, "--size: a reduction needs a multiple of %d", SMALL);
 }

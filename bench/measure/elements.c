@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/spelling.h"
 #include "base/text.h"
 
 #define IS_FLOATING(Type) ((Type)0.5 == 0.5)
@@ -80,13 +81,14 @@ static bool takes(const ElementOp *op, const ElementType *type) {
 
 bool elements_find(const char *type, const char *op, Elements *elements, Error *error) {
     const ElementType *t = ELEMENT_TYPES;
+    Speller speller = {.word = type};
     while (t->name && !is_same_name(type, t->name) && !is_same_name(type, t->mpi_name))
-        t++;
+        speller_offer(&speller, t++->name);
     if (!t->name)
         return FAIL_INPUT(error,
                           "--type: '%.60s' is not a type that MPI can reduce, such as int or "
-                          "double; --help lists them",
-                          type);
+                          "double; --help lists them%s",
+                          type, speller_hint(&speller).text);
     Label fitting = {""};
     for (const ElementOp *o = ELEMENT_OPS; o->name; o++) {
         if (!takes(o, t))
@@ -96,8 +98,8 @@ bool elements_find(const char *type, const char *op, Elements *elements, Error *
             return true;
         label_list(&fitting, o->name);
     }
-    return FAIL_INPUT(error, "--op: %s does not take '%.60s'; it takes %s", t->name, op,
-                      fitting.text);
+    return FAIL_INPUT(error, "--op: %s does not take '%.60s'; it takes %s%s", t->name, op,
+                      fitting.text, spelling_hint(op, fitting.text).text);
 }
 
 /* The halves of a word are a and b of the map x -> a x + b, modulo 2^32. Composing such maps is

@@ -46,8 +46,8 @@ bool algorithm_fill(const Algorithm *algorithm, const Collective *collective, Sc
 
 Builder build_flat, build_binomial, build_knomial, build_binary, build_kary, build_ring,
     build_two_way_ring, build_scatter_ring, build_scatter_doubling, build_two_tree, build_circulant,
-    build_bine, build_divide, build_greedy, build_two_level, build_hierarchical, build_multitree,
-    build_entropy, build_low_entropy, build_random_tree;
+    build_bine, build_thirds, build_divide, build_greedy, build_two_level, build_hierarchical,
+    build_multitree, build_entropy, build_low_entropy, build_random_tree;
 
 /* The part of `divide` for the Petersen graph and the Petersen-torus, with a rank on every host. */
 Builder build_quadrants;

@@ -17,6 +17,7 @@ const Algorithm BROADCASTS[] = {
     {"two-tree", "two binary trees, each rank a leaf in one", .build = build_two_tree},
     {"circulant", "n blocks in the fewest rounds possible", .build = build_circulant},
     {"bine", "a binomial tree with shorter steps, in both directions", .build = build_bine},
+    {"thirds", "on a line, the informed ranks triple in each step", .build = build_thirds},
     {"divide", "halves the network, so that a round's transfers keep apart", .build = build_divide,
      .follows_network = true},
     {"greedy", "over neighbour links only, on a direct network", .build = build_greedy,

@@ -1,4 +1,5 @@
 #include "mapping/mappers/mapper.h"
+#include "base/spelling.h"
 
 #include <string.h>
 #include <strings.h>
@@ -47,10 +48,9 @@ bool mapper_optimises(const char *name) {
 }
 
 bool mapper_check(const char *name, Error *error) {
-    Label known = {""};
+    Speller speller = {.word = name};
     for (const Mapper *mapper = MAPPERS; mapper->name; mapper++)
-        label_list(&known, mapper->name);
+        speller_offer(&speller, mapper->name);
     return mapper_find(name) || strcmp(name, "-") == 0 || access(name, F_OK) == 0 ||
-           FAIL_INPUT(error, "--mapper: '%s' is neither a placement file nor one of %s", name,
-                      known.text);
+           speller_fail(&speller, "a placement file", error) || FAIL_IN(error, "--mapper");
 }

@@ -5,6 +5,7 @@
 
 #include "base/arithmetic.h"
 #include "base/random.h"
+#include "base/spelling.h"
 #include "topo/entropy/shapes.h"
 
 /* Every rank of a broadcast repeats the search for the lowest entropy, so it is kept short. */
@@ -187,16 +188,15 @@ bool tree_parse(Text *text, const Levels *levels, Tree *tree, Error *error) {
 }
 
 bool tree_create(const char *name, const Levels *levels, uint64_t seed, Tree *tree, Error *error) {
-    Label known = {""};
+    Speller speller = {.word = name};
     *tree = (Tree){0};
     for (const TreeKind *kind = TREE_KINDS; kind->name; kind++) {
         if (strcmp(name, kind->name) == 0)
             return begin(levels, tree, error) && kind->rule(levels, seed, tree, error);
-        label_list(&known, kind->name);
+        speller_offer(&speller, kind->name);
     }
     if (strcmp(name, "-") != 0 && access(name, F_OK) != 0)
-        return FAIL_INPUT(error, "--tree: '%.60s' is neither a file nor one of %s", name,
-                          known.text);
+        return speller_fail(&speller, "a file", error) || FAIL_IN(error, "--tree");
     Text text;
     bool ok = text_read(name, &text, error) && tree_parse(&text, levels, tree, error);
     text_free(&text);

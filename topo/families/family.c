@@ -19,6 +19,8 @@ const Family FAMILIES[] = {
     {"ghc", "ghc:AxB..", "ghc:3x4", "generalized hypercube: complete in each dimension",
      ANY_PARAMETERS, 1, build_generalized_hypercube},
     {"star", "star:P", "star:8", "host 0 linked to the other P-1", 1, 1, build_star},
+    {"lollipop", "lollipop:NxM", "lollipop:8x4",
+     "complete:N, with a path of M hosts from one of them", 2, 1, build_lollipop},
     {"tree", "tree:L", "tree:4", "a complete binary tree of L levels", 1, 1, build_tree},
     {"heap", "heap:P", "heap:11", "the first P hosts of a binary tree", 1, 1, build_heap},
     {"pyramid", "pyramid:K", "pyramid:4", "meshes stacked on a K by K base", 1, 1, build_pyramid},
@@ -52,8 +54,8 @@ const Family *family_find_in(const Family *families, const char *spec) {
     return NULL;
 }
 
-/* Reads "4x4x2". A value too large for any family is kept just past the limit, to be refused. */
-static bool read_parameters(const char *text, int least, Parameters *parameters) {
+/* A value too large for any family is kept just past the limit, to be refused. */
+bool family_read_parameters(const char *text, int least, Parameters *parameters) {
     for (;;) {
         text = skip_blanks(text);
         if (!isdigit((unsigned char)*text) || parameters->count == DIMENSION_LIMIT)
@@ -80,7 +82,7 @@ bool family_build(const Family *family, const char *spec, Draft *draft, Error *e
 
     const char *colon = strchr(spec, ':');
     Parameters parameters = {0};
-    bool well_formed = !colon || read_parameters(colon + 1, family->least, &parameters);
+    bool well_formed = !colon || family_read_parameters(colon + 1, family->least, &parameters);
     bool any = family->parameters == ANY_PARAMETERS;
     if (!well_formed || (any ? parameters.count == 0 : parameters.count != family->parameters))
         return FAIL_INPUT(error,

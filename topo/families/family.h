@@ -26,10 +26,13 @@ extern const Family FAMILIES[];
 
 /* The family that `spec` names, in any letter case, or NULL. */
 const Family *family_find_in(const Family *families, const char *spec);
+
+/* Reads "4x4x2" into parameters that start as zero. */
+bool family_read_parameters(const char *text, int least, Parameters *parameters);
 bool family_build(const Family *family, const char *spec, Draft *draft, Error *error);
 
 FamilyBuilder build_mesh, build_torus, build_generalized_hypercube, build_hypercube;
 FamilyBuilder build_leafspine, build_fattree, build_clos;
-FamilyBuilder build_star, build_tree, build_heap, build_pyramid, build_hypertree;
+FamilyBuilder build_star, build_lollipop, build_tree, build_heap, build_pyramid, build_hypertree;
 FamilyBuilder build_butterfly, build_cube_connected_cycles, build_shuffle_exchange, build_de_bruijn;
 FamilyBuilder build_dragonfly, build_petersen, build_petersen_torus;

@@ -2,6 +2,8 @@
 
 #include "base/arithmetic.h"
 #include "topo/families/family.h"
+#include <math.h>
+#include <string.h>
 
 int petersen_torus_across(int columns, int rows, int host) {
     const struct {
@@ -50,4 +52,33 @@ bool build_petersen_torus(const Parameters *parameters, Draft *draft, Error *err
         ok = (host % MODULE_SIZE != 0 || add_module(host, draft, error)) &&
              draft_edge(draft, host, petersen_torus_across(columns, rows, host), 1, error);
     return ok;
+}
+
+int petersen_torus_side(const Network *network) {
+    const int *side = network->layout.side;
+    return strcmp(network->family.text, "petersen-torus") == 0 && side[0] == side[1] ? side[0] : 0;
+}
+
+double petersen_torus_theorem(int side, bool has_one_port) {
+    return has_one_port ? side + 2 * log2(side) + 13 : side + log2(side) + 7;
+}
+
+/* A centre sends to four others, each `distance` along a diagonal. The last ones tell their eight
+ * neighbours. */
+static void divide_as_published(int side, int x, int y, int distance, int divisions,
+                                bool *is_reached) {
+    for (int dx = -1; dx <= 1; dx++) {
+        for (int dy = -1; dy <= 1; dy++) {
+            if (divisions <= 0 || (dx == 0 && dy == 0))
+                is_reached[wrap(x + dx, side) + side * wrap(y + dy, side)] = true;
+            else if (dx != 0 && dy != 0)
+                divide_as_published(side, wrap(x + dx * distance, side),
+                                    wrap(y + dy * distance, side), distance / 2, divisions - 1,
+                                    is_reached);
+        }
+    }
+}
+
+void petersen_torus_published(int side, bool *is_reached) {
+    divide_as_published(side, 0, 0, side / 4, (int)log2(side - 1) - 1, is_reached);
 }

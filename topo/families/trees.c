@@ -10,6 +10,15 @@ bool build_star(const Parameters *parameters, Draft *draft, Error *error) {
     return ok;
 }
 
+bool build_lollipop(const Parameters *parameters, Draft *draft, Error *error) {
+    double head = parameters->value[0], tail = parameters->value[1];
+    bool ok = draft_size(draft, head + tail - 1, 0, head * (head - 1) / 2 + tail, error);
+    for (int host = 1; ok && host < draft->hosts; host++)
+        for (int other = host < head ? 0 : host - 1; ok && other < host; other++)
+            ok = draft_edge(draft, other, host, 1, error);
+    return ok;
+}
+
 static bool build_balanced_tree(double hosts, Draft *draft, Error *error) {
     bool ok = draft_size(draft, hosts, 0, hosts, error);
     for (int host = 1; ok && host < draft->hosts; host++)

@@ -92,11 +92,11 @@ function makePointable(element, view, drawing, state) {
   const findLink = linkFinder(view);
   view.querySelectorAll("title").forEach(title => title.remove());
   view.querySelector(".links").after(svg("path", { class: "halo" }));
-  view.addEventListener("pointerleave", () => highlight(element));
+  view.addEventListener("pointerleave", () => highlight(element, state.picked));
   view.describeAt = (_, point, reach) => {
     const node = [...view.querySelectorAll(".node rect")].find(shape => shape.isPointInFill(point));
     const line = node ? undefined : findLink(point, reach);
-    highlight(element, line);
+    highlight(element, line === undefined ? state.picked : line);
     return node ? describeNode(drawing, state.picture, Number(node.parentNode.dataset.node))
       : line !== undefined && describeLink(drawing, state.picture, state.round, line);
   };
@@ -139,9 +139,10 @@ function busiestLinks(element, drawing, state) {
     "Pick a row, or walk the rows with the arrow keys, to see that link in the picture.");
   return rows.length === 0 ? [] : [html("h3", {}, "The busiest links"), details,
     table(rows, ["link", "load"], row => {
-      highlight(element, row.direction >> 1);
+      state.picked = row.direction >> 1;
+      highlight(element, state.picked);
       details.textContent = `${row.link} has load ${numberText(row.load)}.\n`
-        + describeLink(drawing, picture, 0, row.direction >> 1);
+        + describeLink(drawing, picture, 0, state.picked);
     }),
     html("p", { class: "note" }, "Idle links are left out"
       + (picture.parts_left_out ? `, and so are ${picture.parts_left_out} of the lighter ones.` : "."))];
