@@ -28,6 +28,7 @@ install: all
 	@sed 's|@PREFIX@|$(PREFIX)|; s|@VERSION@|$(VERSION)|; s|@MPICC@|$(MPI_COMPILER)|' packaging/topocast.pc.in >$(BUILD)/topocast.pc
 	install -m 644 $(BUILD)/topocast.pc '$(ROOT)/lib/pkgconfig'
 	cp -R README.md LICENSE docs '$(ROOT)/share/doc/topocast'
+	@rm -r '$(ROOT)/share/doc/topocast/docs/lab/answers' '$(ROOT)/share/doc/topocast/docs/lab/instructor.md'
 	@chmod -R a+rX '$(ROOT)/share/doc/topocast'
 
 # A site.sh that has been edited is the site's, and stays.
@@ -37,7 +38,7 @@ uninstall:
 	@! cmp -s jobs/site.sh '$(ROOT)/share/topocast/jobs/site.sh' || rm '$(ROOT)/share/topocast/jobs/site.sh'
 	@rmdir '$(ROOT)/share/topocast/jobs' '$(ROOT)/share/topocast' 2>/dev/null || true
 
-DISTRIBUTED := .ci .clang-format .clang-tidy .eslintrc.json .gitignore LICENSE Makefile README.md pytest.ini \
+DISTRIBUTED := .ci .devcontainer .clang-format .clang-tidy .eslintrc.json .gitignore LICENSE Makefile README.md pytest.ini \
                $(ANALYSIS_FOLDERS) runtime bench jobs scripts packaging tests docs
 
 dist:

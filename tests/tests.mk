@@ -140,7 +140,8 @@ benchmark:
 	@scripts/install-packages.sh build optional benchmark
 	@$(SUBMAKE) all $(BUILD)/rank-part $(APPS)
 	@$(SUBMAKE) all BUILD=$(BUILD)/racing-open-mpi REUSE=$(BUILD) MPICC=mpicc.openmpi MPIEXEC= WITHOUT=simgrid
-	@$(WITH_BUILD) TOPOCAST_SAMPLES=$(SAMPLES) OSU_BCAST=$(OSU_BCAST) KAHIP=$(KAHIP) $(PYTHON) tests/benchmark/run.py $(ONLY)
+	@$(WITH_BUILD) TOPOCAST_SAMPLES=$(SAMPLES) OSU_BCAST=$(OSU_BCAST) KAHIP=$(KAHIP) \
+	    LULESH=$(LULESH) PROGRAMS=$(PROGRAMS) $(PYTHON) tests/benchmark/run.py $(ONLY)
 
 $(BUILD)/rank-part: $(call objects,$(ANALYSIS_FOLDERS) tests/benchmark)
 	@$(COMPILE) -o $@ $^ $(LIBRARIES)
@@ -155,7 +156,7 @@ lint:
 	shellcheck $(SHELL_SCRIPTS)
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix bench/report/page
 	$(PYTHON) -m flake8 --max-line-length 100 tests packaging
-	$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy tests/benchmark packaging/spack
+	$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy tests/benchmark tests/support/pages.py packaging/spack
 	@$(SUBMAKE) tidy
 
 # Every folder that holds C, so that a new one must be given its layer.

@@ -4,6 +4,7 @@
 
 #ifdef SMPI_H
 #include <math.h>
+#include <string.h>
 
 #include "bench/cluster/simgrid.h"
 #include "collectives/cost.h"
@@ -33,7 +34,8 @@ static void run_rank(void *context, int rank) {
         simulation->status = status;
 }
 
-/* Only a collective gives its sends an order. Returns how many ports each rank needs, or can have.
+/* Only a collective and a student's code give their sends an order. Returns how many ports each
+ * rank needs, or can have.
  */
 static int number_ports(const Job *job, int *port) {
     enum { MOST_PORTS = 1 << 18 };
@@ -72,7 +74,9 @@ bool simulator_run(const Job *job, int (*rank_main)(char **words), char **words,
                                 .flight = model.latency - 2 * overhead,
                                 .inside_flight = fmax(0, model.costs.inside_latency - 2 * overhead),
                                 .ports =
-                                    ok && operation_find(words[0]) ? number_ports(job, port) : 0,
+                                    ok && (operation_find(words[0]) || strcmp(words[0], "lab") == 0)
+                                        ? number_ports(job, port)
+                                        : 0,
                                 .port = port,
                                 .ranks = job->ranks,
                                 .placement = job->identity,

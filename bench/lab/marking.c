@@ -159,7 +159,9 @@ static bool mark(Script *script, int lab, int possible, const char *file, Marker
     script->possible += possible;
     if (is_full || error->kind == ERROR_RUN)
         return is_full;
-    Label reason = label_format("%s", error->message);
+    const char *after_name =
+        error->message + (starts_with(error->message, file) ? strlen(file) : 0);
+    Label reason = label_format("%s", after_name + strspn(after_name, ": "));
     return chars_print(&script->remarks, error, "%s%s: %s", script->remarks.count > 0 ? "; " : "",
                        marker == mark_answer ? ((const Question *)task)->id : file, reason.text);
 }

@@ -1,4 +1,4 @@
-/* Marks a folder that holds a folder for each student, named after them. docs/lab/README.md has the
+/* Marks a folder that holds a folder for each student, named after them. Each lab's page has its
  * rubric. */
 #pragma once
 

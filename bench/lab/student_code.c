@@ -112,11 +112,12 @@ bool timed_student_broadcast(TimedOperation *timed, const StudentCode *code, int
 }
 
 static bool check_grid(MPI_Comm grid, const int sides[2], Error *error) {
-    int kind = MPI_UNDEFINED, dimensions = 0, found[2] = {0}, periodic[2] = {0}, place[2];
-    if (grid != MPI_COMM_NULL)
-        MPI_Topo_test(grid, &kind);
-    if (kind == MPI_CART)
+    int dimensions = 0, found[2] = {0}, periodic[2] = {0}, place[2];
+    if (grid != MPI_COMM_NULL) { /* SimGrid has no MPI_Topo_test */
+        MPI_Comm_set_errhandler(grid, MPI_ERRORS_RETURN);
         MPI_Cartdim_get(grid, &dimensions);
+        MPI_Comm_set_errhandler(grid, MPI_ERRORS_ARE_FATAL);
+    }
     if (dimensions == 2)
         MPI_Cart_get(grid, 2, found, periodic, place);
     return (found[0] == sides[0] && found[1] == sides[1] && periodic[0] && periodic[1]) ||

@@ -8,6 +8,7 @@ import allocations
 import applications
 import clusters
 import collectives
+import course
 import fabrics
 import mapping
 import networks
@@ -45,6 +46,7 @@ GROUPS = {
     "background": fabrics.background,
     "acceptance": fabrics.acceptance,
     "gate": fabrics.gate,
+    "lab": course.answers,
 }
 
 
