@@ -132,7 +132,7 @@ void times_put(const Times *times, int ranks, Results *results) {
     put_real(results->context, "network_seconds", times->in_mpi - times->waiting);
     results_title(results,
                   "The run took %.3g s. A rank spent %.3g s (%.0f%%) in MPI on average: %.3g s "
-                  "waiting for late ranks, and %.3g s on the network.",
+                  "waiting for late ranks, and %.3g s moving data.",
                   times->wall, times->in_mpi, 100 * share, times->waiting,
                   times->in_mpi - times->waiting);
     for (const CallTimes *each = times->rows.items; each < times->rows.items + times->rows.count;
