@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <ftw.h>
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -79,13 +78,13 @@ bool desk_run(const Desk *desk, const char *line, const char *path, Pool *pool, 
 bool desk_answer(const Desk *desk, const LabVariant *variant, const Question *question,
                  double *answer, Error *error) {
     Pool pool = {0};
-    SavedRun run;
+    SavedRun run = {0};
     Desk patient = *desk;
     patient.limits.seconds = 600;
     patient.limits.bytes = (int64_t)4 << 30;
     bool ok =
         desk_run(&patient, variant_fill(variant, question->command).text, NULL, &pool, &run, error);
-    *answer = ok ? value_number(run.rows->first, question->key) : NAN;
+    *answer = value_number(value_first(run.rows), question->key);
     pool_free(&pool);
     return ok || FAIL_IN(error, "question %s", question->id);
 }

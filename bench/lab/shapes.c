@@ -65,8 +65,7 @@ Label broadcast_shapes(const Sent *sent, int ranks, int root, double size, doubl
     Subtree tree = subtree_of(parent, ranks, root);
     bool is_pipeline = (up || down) && in_pieces &&
                        !(times > 1.2 * (ranks - 2 + FEWEST_PIECES) / FEWEST_PIECES),
-         halves = tree.ranks == ranks && tree.are_ranges && tree.rounds < 31 &&
-                  1 << (tree.rounds - 1) < ranks;
+         halves = tree.ranks == ranks && tree.are_ranges && tree.rounds <= log2_up(ranks);
     Label all = label_format("%s%s%s%s", flat ? " flat" : "", lowest || highest ? " binomial" : "",
                              is_pipeline ? " ring" : "", halves ? " divide" : "");
     return label_format("%s", all.text + (all.text[0] == ' '));

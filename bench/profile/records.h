@@ -28,7 +28,9 @@ bool records_read(const char *folder, uint64_t run, Records *records, Error *err
 void records_remove(const char *folder, const Records *records);
 void records_free(Records *records);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a name that is declared cannot be bracketed */
 #define EACH_ENTRY(entry, record, wanted)                                                          \
     for (const Entry *entry = (record)->entries; entry < (record)->entries + (record)->count;      \
-         entry++) /* NOLINT(bugprone-macro-parentheses) */                                         \
+         entry++)                                                                                  \
         if ((entry)->kind == (wanted))
+/* NOLINTEND(bugprone-macro-parentheses) */

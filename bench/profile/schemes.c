@@ -168,6 +168,6 @@ const Operation *operation_of_call(const char *name) {
 }
 
 void scheme_expand(const SchemeCalls *calls, Messages *messages) {
-    Expansion e = {calls, messages, calls->ranks, 1 << (log2_up(calls->ranks + 1) - 1)};
+    Expansion e = {calls, messages, calls->ranks, (1 << log2_up(calls->ranks + 1)) / 2};
     MODELS[calls->scheme].expand(&e, calls->size);
 }

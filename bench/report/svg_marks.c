@@ -56,8 +56,8 @@ static bool find_rounds(const Value *picture, int directions, Numbers *rounds, E
          route = route->next)
         ok = VECTOR_PUSH(&routes, error, (Route){value_first(route)});
     int number = 1;
-    for (const Value *round = value_first(value_find(picture, "rounds")); ok && round;
-         round = round->next, number++) {
+    for (const Value *round = value_first(value_find(picture, "rounds"));
+         ok && routes.items && round; round = round->next, number++) {
         for (const Value *step = value_first(round); step; step = step->next) {
             int route = index_below(step, (int)routes.count), place = 0;
             for (const Value *cell = route < 0 ? NULL : routes.items[route].cells; cell;

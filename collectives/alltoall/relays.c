@@ -181,7 +181,8 @@ static bool search(Search *s) {
            (passes == 0 || (pieces + 1) * (int64_t)s->hosts * s->hosts <= VISITS))
         pieces += min_int(PASSES[passes++].pieces, s->shares);
     int64_t steps = passes < COUNT_OF(PASSES) ? STEPS / 8 : STEPS;
-    s->candidates = (int)min_int64(s->hosts, max_int64(2, steps / pieces / s->hops.count));
+    s->candidates =
+        (int)min_int64(s->hosts, max_int64(2, steps / max_int64(1, pieces * s->hops.count)));
     for (int i = 0; i < s->hosts * s->hosts * s->shares; i++)
         s->via[i] = NO_RELAY;
 

@@ -1,3 +1,5 @@
+#include "mapping/floors/floors.h"
+
 #include <math.h>
 
 #include "base/arithmetic.h"

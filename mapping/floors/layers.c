@@ -94,7 +94,7 @@ bool floors_by_layers(Floors *floors, Error *error) {
     const Grid *grid = &floors->shape.grid;
     if (grid->kind == GRID_NONE || grid->dimensions == 0)
         return true;
-    Axis axes[DIMENSION_LIMIT];
+    Axis axes[DIMENSION_LIMIT] = {0};
     int64_t used_edges = 0, widest = 0, half = floors->ranks / 2 + 1;
     for (int d = 0; d < grid->dimensions; d++) {
         used_edges += read_axis(floors, d, &axes[d]);

@@ -1,7 +1,7 @@
 /* The methods behind floors.h, one file each. */
 #pragma once
 
-#include "mapping/floors/floors.h"
+#include "mapping/floors/table.h"
 
 /* These take `traffic` as computed, and allow for its rounding errors. */
 void raise_leaving(Floors *floors, int size, double traffic, const char *method);

@@ -65,7 +65,7 @@ static double weigh(const Floors *floors, const bool *wraps, const int *point_of
 
 bool orbits_find(Floors *floors, Error *error) {
     const Shape *shape = &floors->shape;
-    bool wraps[DIMENSION_LIMIT];
+    bool wraps[DIMENSION_LIMIT] = {0};
     double count = 1;
     for (int d = 0; d < shape->grid.dimensions; d++) {
         wraps[d] = shape_wraps(shape, &floors->graph, d);

@@ -10,6 +10,7 @@
  * The slots of a whole grid have its dimensions, after one for the slots of a host. Any others lie
  * along one line, in the network's order.
  */
+#include <assert.h>
 #include <math.h>
 
 #include "base/random.h"
@@ -191,6 +192,7 @@ static int count_shears(const Frame *frame) {
 }
 
 static Arrangement with_shear(const Frame *frame, Arrangement a, int number) {
+    assert(frame->axes > 2); /* or there is no shear to number */
     int axes = frame->axes - 1, first = number % axes;
     a.sheared = 1 + first;
     a.along = 1 + (first + 1 + number / axes % (axes - 1)) % axes;

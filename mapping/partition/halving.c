@@ -25,9 +25,9 @@ static bool cut_by_plane(Halver *h, const Graph *graph, const int *ranks, int ta
         int below = grid_stride(grid, axis) * grid->side[axis], points = grid_points(grid);
         bool from_the_end = random_below(h->random, 2);
         for (int i = 0; i < graph->vertices; i++) {
-            int point = h->problem->point[ranks[i]];
-            h->key[i] =
-                (point % below * (points / below) + point / below) * (from_the_end ? -1 : 1);
+            int point = h->problem->point[ranks[i]],
+                place = point % below * (points / below) + point / below;
+            h->key[i] = from_the_end ? -place : place;
         }
         if (!sort_by_key(h->key, graph->vertices, h->order, error))
             return false;

@@ -18,7 +18,9 @@ AnyFunction *intercept_find(const char *name, bool is_nested);
 static inline AnyFunction *intercept_next(AnyFunction *_Atomic known[2], const char *name,
                                           bool is_nested) {
     AnyFunction *next = atomic_load_explicit(&known[is_nested], memory_order_relaxed);
-    return next ? next : (known[is_nested] = intercept_find(name, is_nested));
+    if (!next)
+        atomic_store(&known[is_nested], next = intercept_find(name, is_nested));
+    return next;
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): types and parameters cannot be bracketed */

@@ -11,7 +11,8 @@ from harness import assert_refused, needs_simgrid, rows, run
     ("plan ring:4 --operation allreduse", "allreduce"), ("plan ring:4 --ports alll", "all"),
     ("plan ring:4 --rate 1gbit", "--link-rate"), ("plan ring:4 --sise 8", "--size"),
     ("plan ring:4 --operation reduce --type doubel", "double"), ("lab handuot a b", "handout"),
-    ("plan ring:4 --operation reduce --op summ", "sum"), ("entropy ring:4 --tree entrpy", "entropy"),
+    ("plan ring:4 --operation reduce --op summ", "sum"),
+    ("entropy ring:4 --tree entrpy", "entropy"),
     ("topo leafspine:2x2x1 --fail laef1", "leaf1"), ("topo slrum", "slurm")])
 def test_a_misspelt_name_gets_a_suggestion(words, meant):
     assert_refused(run(words), f"did you mean {meant}?")

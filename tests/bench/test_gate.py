@@ -43,7 +43,8 @@ def test_one_launch_a_side_is_called_weak(tmp_path):
 def test_a_missing_or_wrong_row_fails(tmp_path):
     before = launches(tmp_path / "a", 1)
     missing = launches(tmp_path / "b", 1, change=lambda found: found["results"].pop(0))
-    wrong = launches(tmp_path / "c", 1, change=lambda found: found["results"][0].update(valid=False))
+    wrong = launches(tmp_path / "c", 1,
+                     change=lambda found: found["results"][0].update(valid=False))
     assert [gate(before, after).returncode for after in (missing, wrong)] == [1, 1]
     assert gate(missing, before).returncode == 0
 

@@ -241,7 +241,8 @@ def test_a_phone_shows_large_text_and_no_overflow(browser, ring, tmp_path):
 def test_an_acceptance_page_opens_with_its_verdict(browser, tmp_path):
     (tmp_path / "net").write_text("topocast-network 1\n" + "".join(
         f"host s {0.5 if host == 2 else 1} n{host}\n" for host in range(5)))
-    run("simulate --network", tmp_path / "net", "-- probe --min-relative 80% -o", tmp_path / "a.json")
+    run("simulate --network", tmp_path / "net", "-- probe --min-relative 80% -o",
+        tmp_path / "a.json")
     visit(browser, tmp_path / "a.json")
     box = browser.find_element("css selector", "main > div > :first-child").text
     assert box.startswith("FAIL") and all(
@@ -264,7 +265,8 @@ def test_a_trend_names_the_run_at_which_a_figure_changed(browser, tmp_path):
 @needs_namespaces
 def test_a_profile_and_a_congestion_test_have_their_parts(browser, tmp_path):
     profile, congest = tmp_path / "profile.json", tmp_path / "congest.json"
-    run("emulate --network ring:4 --rate 1gbit -- profile -o", profile, "--", BUILD / "apps/broadcasts")
+    run("emulate --network ring:4 --rate 1gbit -- profile -o", profile, "--",
+        BUILD / "apps/broadcasts")
     (impact,) = save(congest, "emulate --network ring:4 -- congest --canary bandwidth",
                      "--congestor incast --time 30ms")["results"]
     visit(browser, profile, congest)
@@ -273,5 +275,6 @@ def test_a_profile_and_a_congestion_test_have_their_parts(browser, tmp_path):
         sum(each["seconds"] for each in found["results"] if each["call"] == "MPI_Bcast") / 4)
     assert len(plotted(browser, "Traffic")) >= len(found["context"]["traffic"]) > 0
     assert "in MB" in find(browser, "Load", ".scale")[0].text
-    assert found["context"]["advice"][0]["text"] in browser.find_element("class name", "advice").text
+    advice = browser.find_element("class name", "advice").text
+    assert found["context"]["advice"][0]["text"] in advice
     assert plotted(browser, "Impact")[0] == impact["impact"]

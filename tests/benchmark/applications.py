@@ -17,8 +17,8 @@ def overhead() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         def both(ranks: int, *program: str) -> list[str]:
             launcher = [MPIEXEC, "-bind-to", "core", "-n", str(ranks)]
-            return [execute([*launcher, *profiler, *program]).output
-                    for profiler in ([], [TOPOCAST, "profile", "-o", f"{folder}/run.json", "--"])]
+            profiled = [*launcher, TOPOCAST, "profile", "-o", f"{folder}/run.json", "--"]
+            return [execute([*start, *program]).output for start in (launcher, profiled)]
 
         for ranks in (1, 2):
             runs = [[output.split() for output in both(ranks, f"{BUILD}/apps/traffic", "overhead")]

@@ -101,6 +101,6 @@ def gate() -> Iterator[Figure]:
                 local = launch(folder / "local", 20, f"{rows} 8:1M", "-n 2")
                 sound = launch(folder / "sound", 20, emulated.format(100))
                 slower = launch(folder / "slower", 10, emulated.format(85))
-            yield Figure(f"{state}, 2 local ranks, identical", failing_share(local, local), most=.05)
+            yield Figure(f"{state}, local, identical", failing_share(local, local), most=.05)
             yield Figure(f"{state}, emulated, identical", failing_share(sound, sound), most=.05)
             yield Figure(f"{state}, emulated, 15% slower", failing_share(sound, slower), least=.9)

@@ -174,7 +174,8 @@ def test_a_bad_job_is_refused_before_it_queues(words, complaint):
 
 
 def test_any_option_of_sbatch_appears_once_and_the_cost_is_told():
-    done = run("job bcast --qos long --nodelist n[1-6] --job-name mine --sbatch=--hint=memory_bound")
+    done = run("job bcast --qos long --nodelist n[1-6] --job-name mine",
+               "--sbatch=--hint=memory_bound")
     directives = re.findall(r"^#SBATCH --([a-z-]+)(?:=(.*))?$", done.stdout, re.MULTILINE)
     assert len(directives) == len(dict(directives)), done.stderr
     assert dict(directives).items() >= {"qos": "long", "nodelist": "n[1-6]", "job-name": "mine",
