@@ -15,7 +15,7 @@ _topocast() {
     help=$("$program" "${COMP_WORDS[first]}" --help 2>/dev/null)
 
     if ((COMP_CWORD == first)); then
-        choices=$("$program" --help | sed -n 's/^  \([a-z]*\) .*/\1/p')
+        choices=$("$program" --help | sed -n 's/^  \([a-z][a-z-]*\) .*/\1/p')
     elif [[ $word == -* ]]; then
         choices=$(echo "$help" | sed -n 's/^  \(--[a-z-]*\).*/\1/p')
     else
@@ -24,6 +24,7 @@ _topocast() {
         --mapper) choices=$("$program" map --help | _topocast_listed Mappers) ;;
         --tree) choices="all $(echo "$help" | _topocast_listed Trees)" ;;
         job) choices=$(echo "$help" | _topocast_listed Jobs) ;;
+        lab) choices=$(echo "$help" | _topocast_listed Actions) ;;
         --[a-z]*) choices=$(echo "$help" | sed -n "s/^  ${before//[^a-z-]/} \([a-z0-9-]*|[a-z0-9|-]*\).*/\1/p" | tr '|' ' ') ;;
         esac
     fi

@@ -30,8 +30,9 @@ WITH_BUILD = TOPOCAST_BUILD=$(abspath $(BUILD)) PYTHONDONTWRITEBYTECODE=1 PYTHON
 
 test:
 	@scripts/install-packages.sh build optional test
+	@scripts/install-conda.sh $(abspath $(MPIS)/papi) papi
 	@$(SUBMAKE) test-programs open-mpi mpich5
-	@$(WITH_BUILD) tests/run.sh $(PYTHON) $(WORKERS) $(TESTS)
+	@$(WITH_BUILD) NEWER_LIBPFM=$(abspath $(MPIS))/papi/lib/libpfm.so.4 tests/run.sh $(PYTHON) $(WORKERS) $(TESTS)
 
 MPI_TESTS = $(wildcard tests/runtime/test_*.py tests/tuning/test_*.py) tests/profile/test_counts.py tests/mapping/test_launchers.py
 test-mpis:
@@ -66,7 +67,7 @@ open-mpi: all
 # conda-forge's, each in a folder of its name under MPIS.
 MPIS ?= $(BUILD)/mpis
 mpich5 openmpi5: all
-	@scripts/install-mpi.sh $(abspath $(MPIS)/$@) $(subst 5,=5,$@)
+	@scripts/install-conda.sh $(abspath $(MPIS)/$@) $(subst 5,=5,$@)
 	@[ ! -x $(MPIS)/$@/bin/mpicc ] || $(MAKE) $(OTHER_BUILD) MPICC=$(abspath $(MPIS)/$@)/bin/mpicc WITHOUT=simgrid
 
 $(BUILD)/unit-tests: $(UNIT_OBJECTS)

@@ -13,7 +13,7 @@ const Flag FREE_FLAG = {
     .name = "free",
     .argument = "HOSTS",
     .type = FLAG_TEXT,
-    .help = "pick the hosts to ask for, among a hostlist, a hostfile, or sinfo's idle ones",
+    .help = "pick the hosts to ask for, from a hostlist, a hostfile or sinfo",
 };
 
 bool free_hosts_open(const Options *options, NetworkRequest *request, FreeHosts *hosts,

@@ -14,7 +14,7 @@ static const Flag KEY_FLAG = {
     .argument = "TEXT",
     .type = FLAG_TEXT,
     .fallback = "",
-    .help = "the instructor's secret, from which the variants are drawn with the names",
+    .help = "the instructor's secret, which is mixed into each variant",
 };
 static const Flag MODELS_FLAG = {
     .name = "models",
@@ -27,7 +27,7 @@ static const Flag ON_FLAG = {
     .name = "on",
     .argument = "simulate|emulate",
     .type = FLAG_CHOICE,
-    .help = "for mark: what runs the C files (default: simulate, if this build has it)",
+    .help = "for mark: what runs the C files (default: simulate, if built)",
 };
 static const Flag TIME_LIMIT_FLAG = {
     .name = "time-limit",

@@ -16,10 +16,8 @@
 /* A change is advised only if it saves this share of the run, and of the time that it changes. */
 #define WORTHWHILE 0.02
 #define CLEAR_GAIN 0.15
-#define UNEVEN 0.05 /* the share of the run from which imbalance is worth a word */
-#define SHORTFALL                                                                                  \
-    1.2 /* our schedules, measured, take up to this much longer than the model says                \
-         */
+#define UNEVEN 0.05       /* the share of the run from which imbalance is worth a word */
+#define SHORTFALL 1.2     /* our schedules' measured time over the model's, at worst */
 #define MOST_PHASES 3.0   /* that are taken to load different links */
 #define LEAST_LATENCIES 8 /* on the wire; the library is best left its shorter vectors */
 enum { HOT_COLLECTIVES = 12, ADVICE_LIMIT = 4 };

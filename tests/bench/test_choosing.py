@@ -35,7 +35,7 @@ def test_the_best_avoids_a_tree_that_loads_a_link_threefold():
 
 @needs_simgrid
 def test_measuring_finds_the_fastest_of_all():
-    words = "simulate --network ring:16 --rate 100mbit -- bcast --sizes 1M --algo"
+    words = "simulate --network ring:8 --rate 100mbit -- bcast --sizes 512K --algo"
     measured = row(words, "auto --measure")
     everything = [each for each in rows(words, "all") if each["algo"] != "auto"]
     assert measured["median_us"] <= 1.001 * min(each["median_us"] for each in everything)

@@ -22,11 +22,14 @@ def may_count_events():
 @needs_libraries
 @pytest.mark.skipif(not may_count_events(), reason="the kernel lets this user count no events")
 def test_an_event_is_counted_or_has_its_reason():
+    """Debian's libpfm counts nothing on a processor that is newer than it, so conda's stands in."""
+    libpfm = Path(os.environ.get("NEWER_LIBPFM", "absent"))
+    env = {"LD_PRELOAD": libpfm} if libpfm.exists() else None
     done = run("bcast --algo binomial --sizes 8,64 --repetitions 2 --sync barrier --format csv",
                "--papi NO_SUCH_EVENT", ranks=2)
     assert done.returncode == 0 and done.stderr.count("NO_SUCH_EVENT is not counted") == 1
     small, large = rows("bcast --algo binomial --sizes 8,16M --repetitions 2 --sync barrier --papi",
-                        "perf::TASK-CLOCK,PAPI_TOT_CYC,absent:::x,NO_SUCH_EVENT", ranks=2)
+                        "perf::TASK-CLOCK,PAPI_TOT_CYC,absent:::x,NO_SUCH_EVENT", ranks=2, env=env)
     clock, cycles, absent, unknown = large["papi"]
     assert clock["sum"] is not None, clock["reasons"]
     assert 0 < clock["min"] <= clock["mean"] <= clock["max"] < clock["sum"]

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import (BUILD, FIXTURES, ROOT, TOPOCAST, assert_refused, command_of, exhaustive,
-                     launch, needs_namespaces, row, rows, run)
+from harness import (BUILD, EXHAUSTIVE, FIXTURES, ROOT, TOPOCAST, assert_refused, command_of,
+                     exhaustive, launch, needs_namespaces, row, rows, run)
 
 pytestmark = needs_namespaces
 TORUS = "-- exchange --pattern torus:4x4 --sizes 1M --repetitions 2 --links"
@@ -43,7 +43,8 @@ def test_a_placement_really_moves_the_ranks():
 
 
 def test_every_broadcast_is_counted_as_routed_on_every_link():
-    found = rows("emulate --network ring:16 -- bcast --sizes 1M --repetitions 2 --links")
+    found = rows(f"emulate --network ring:{16 if EXHAUSTIVE else 8} -- bcast --sizes 1M",
+                 "--repetitions 2 --links")
     ours = [result for result in found if result["routed"] is not None]
     assert len(ours) >= 17
     for result in ours:

@@ -8,9 +8,9 @@ import pytest
 
 from harness import BUILD, FIXTURES, ROOT, assert_refused, exhaustive, launch
 
-RUNTIME = sorted(f"runtime/{path.name}" for path in ROOT.glob("tests/runtime/test_*.py"))
-RUNTIME.append("profile/test_counts.py")
-TUNING = ["tuning/test_export.py", "tuning/test_forcing.py", "tuning/test_emulated.py"]
+USUAL = ["runtime/test_preload.py", "profile/test_counts.py", "tuning/test_export.py"]
+FURTHER = sorted({str(path.relative_to(ROOT / "tests")) for folder in ("runtime", "tuning")
+                  for path in ROOT.glob(f"tests/{folder}/test_*.py")} - set(USUAL))
 
 
 def built(name):
@@ -22,8 +22,9 @@ def built(name):
 @pytest.mark.alone
 @pytest.mark.parametrize("name, files", [
     pytest.param("open-mpi", ["bench/test_runs.py", "bench/test_method.py"], marks=exhaustive),
-    ("open-mpi", RUNTIME), ("open-mpi", TUNING), ("mpich5", RUNTIME), ("mpich5", TUNING)],
-    ids=lambda value: value if isinstance(value, str) else value[0].split("/")[0])
+    pytest.param("open-mpi", FURTHER, marks=exhaustive), ("open-mpi", USUAL),
+    pytest.param("mpich5", FURTHER, marks=exhaustive), ("mpich5", USUAL)],
+    ids=lambda value: value if isinstance(value, str) else value[0])
 def test_the_mpi_tests_pass(name, files):
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "-m", "not mpich and not libraries",

@@ -11,7 +11,7 @@ with open(ROOT / "tests/reference/petersen-torus.tsv") as table:
     REFERENCE = {int(each["n"]): each for each in csv.DictReader(table, delimiter="\t")}
 
 
-@pytest.mark.parametrize("n", range(2, 33))
+@pytest.mark.parametrize("n", range(2, 33) if EXHAUSTIVE else [*range(2, 18), 32])
 def test_the_petersen_torus_from_each_position(n):
     """greedy's search with one port is slow, so make test gives a large size only one."""
     for root in range(10) if EXHAUSTIVE or n <= 8 else [0, 1 + n % 9]:

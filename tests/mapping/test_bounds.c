@@ -100,7 +100,8 @@ static void share_network(Network *network, Random *random, int trial) {
 
 TEST(bounds_and_mappers_hold_against_every_placement) {
     Random random = {5};
-    int tight = 0, plain = 400, trials = 520;
+    int tight = 0, plain = usual_or_exhaustive(200, 400),
+        trials = plain + usual_or_exhaustive(50, 120);
     for (int trial = 0; trial < trials; trial++) {
         Error error;
         int hosts = 2 + trial % 4, per_host = 1 + trial % 7 / 4,
@@ -147,7 +148,7 @@ TEST(bounds_hold_on_hosts_with_uneven_slots) {
         job.slot_count = 0;
         for (int host = 0; host < hosts; host++)
             job.slot_count += job.slots[host] = 2 + random_below(&random, 3) - (host > 1);
-        job.ranks = (int)fmin(9, (double)(job.slot_count - trial % 11 / 4));
+        job.ranks = (int)min_int64(9, job.slot_count - trial % 11 / 4);
         Pattern pattern = random_pattern(&random, job.ranks, trial);
         Bounds bounds;
         Loads loads;

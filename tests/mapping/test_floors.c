@@ -80,7 +80,7 @@ TEST(the_floors_of_cubes_and_small_grids_are_exact) {
 /* With other labels, and by turns with whole weights, any weights, or some arcs missing. */
 static Pattern disguise(const Pattern *pattern, Random *random, int trial) {
     Error error;
-    int label[MOST];
+    int label[MOST] = {0};
     for (int rank = 0; rank < pattern->ranks; rank++)
         label[rank] = rank;
     random_shuffle(random, label, pattern->ranks);

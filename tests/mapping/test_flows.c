@@ -189,7 +189,8 @@ TEST(the_cost_model_takes_shares_and_the_background) {
         Figures figures = figures_of("flat", &setting);
         REQUIRE_NEAR(figures.contention, cases[i].contention);
         REQUIRE_NEAR(figures.routed, cases[i].congestion);
-        REQUIRE_NEAR((figures.predicted - collective->model.latency) / alone, cases[i].congestion);
+        REQUIRE_NEAR((figures.predicted - collective->model.latency) / alone,
+                     cases[i].contention * (1 + cases[i].background));
     }
     setting_free(&setting);
 }

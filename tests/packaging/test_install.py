@@ -125,7 +125,8 @@ def test_the_manual_page_has_every_command_and_flag(prefix):
     ("ex", "exchange"), ("bcast --rot", "--rotate-root"), ("bcast --sync b", "barrier"),
     ("plan --algo scatter-", "scatter-ring scatter-doubling"),
     ("map --mapper sn", "snake"),
-    ("emulate --network ring:4 -- pro", "probe"), ("job sw", "sweep")])
+    ("emulate --network ring:4 -- pro", "probe profile"), ("lab ha", "handout"),
+    ("job sw", "sweep")])
 def test_completion(typed, offered):
     assert shell("bash", "-c", f'. "$0"; COMP_WORDS=("$1" {typed}); '
                  'COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _topocast; echo "${COMPREPLY[@]}"',

@@ -1,8 +1,8 @@
 #!/bin/sh
-# install-mpi.sh FOLDER PACKAGE: installs one of conda-forge's MPIs there, unless it is there already.
-# Like install-packages.sh it never fails: the tests that need the MPI say that it is missing.
+# install-conda.sh FOLDER PACKAGE: installs one of conda-forge's packages there, unless it is there already.
+# Like install-packages.sh it never fails: the tests that need the package say that it is missing.
 set -u
-[ -x "$1/bin/mpicc" ] && exit 0
+[ -d "$1/lib" ] && exit 0
 if ! command -v micromamba >/dev/null; then
     echo "The tests with $2 need micromamba, which is not on the PATH. Install it, or run:"
     echo "  conda create --prefix $1 --channel conda-forge $2"
