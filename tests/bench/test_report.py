@@ -246,7 +246,9 @@ def test_an_acceptance_page_opens_with_its_verdict(browser, tmp_path):
     visit(browser, tmp_path / "a.json")
     box = browser.find_element("css selector", "main > div > :first-child").text
     assert box.startswith("FAIL") and all(
-        part in box for part in ("80% of its peers", "n2 -> s", "topocast probe --min-relative"))
+        part in box for part in ("80% of its peers", "n2 -> s"))
+    again = browser.find_element("css selector", ".verdict pre").text.split()
+    assert run(again[1:]).stderr.endswith("1 host failed: n2\n")
 
 
 def test_a_trend_names_the_run_at_which_a_figure_changed(browser, tmp_path):

@@ -1,13 +1,16 @@
 // What a run shows, in plain words.
 /* global sizeText, numberText, timeText, listText, best, capitalised, caseName, timeOf, sizesOf, isTimed,
    areApart, limitApplies, linkRows */
-/* exported findings, pictureOf */
+/* exported findings, pictureOf, adviceText */
 "use strict";
 
 const TIES_NAMED = 8;
 const times = ratio => `${numberText(ratio, 3)} times`;
 const areEqual = (a, b) => Math.abs(a - b) <= 1e-6 * Math.abs(b);
 const verb = (items, one, many) => (items.length > 1 ? many : one);
+
+const adviceText = ({ text, file, seconds_saved: seconds }) =>
+  text + (file ? ` That should save about ${timeText(1e6 * seconds)}.` : "");
 
 // Those that are as good as the best.
 const leaders = (rows, cost) => rows.filter(row => areEqual(cost(row), cost(best(rows, cost))));
@@ -99,7 +102,7 @@ const OTHER_FINDINGS = {
   profile: ({ context }) => [
     `The program ran for ${timeText(1e6 * context.wall_seconds)}, and spent `
       + `${numberText(100 * context.mpi_share, 3)}% of that in MPI.`,
-    ...(context.advice || []).map(advice => advice.text)],
+    ...(context.advice || []).map(adviceText)],
   congest({ results }) {
     const rows = results.filter(row => row.impact > 0), worst = best(rows, row => -row.impact);
     const unfair = rows.filter(row => row.verdict === "unfair");

@@ -1,5 +1,6 @@
 // The parts of the commands that end in a verdict or in advice: probe, congest and profile.
-/* global html, figure, choice, folded, table, barChart, heatMap, numberText, timeText, unique, largest */
+/* global html, figure, choice, folded, table, barChart, heatMap, numberText, timeText, unique, largest,
+   capitalised, adviceText */
 /* exported acceptanceBox, COMMAND_PARTS */
 "use strict";
 
@@ -13,6 +14,12 @@ const LIMITS = {
   min_bisection: rate => `The effective bisection bandwidth is at least ${gigabits(rate)}.`,
 };
 
+function repeatingCommand({ source, network, link_rate: rate, hostlist, ranks, command_line: line }) {
+  const outer = { emulated: "emulate", simulated: "simulate" }[source];
+  return outer ? line.replace("topocast", () => `topocast ${outer} --network ${network} --rate ${rate}bit --`)
+    : `srun --nodelist=${hostlist} --ntasks=${ranks} ${line}`;
+}
+
 // For a probe that was held to limits. It stands alone, so that it can go to a vendor.
 function acceptanceBox({ command, context, results }) {
   const limits = Object.keys(LIMITS).filter(key => key in (context.limits || {}));
@@ -22,18 +29,19 @@ function acceptanceBox({ command, context, results }) {
   return html("div", { class: `verdict ${context.accepted ? "passed" : "failed"}` },
     html("strong", {}, context.accepted ? "PASS" : "FAIL"),
     html("p", {}, `${context.hosts} hosts of ${context.network}, ${context.source}, at ${context.date}`
-      + `${context.job_id ? `, in job ${context.job_id}` : ""}. `, context.failure && `${context.failure}.`),
+      + `${context.job_id ? `, in job ${context.job_id}` : ""}. `,
+    context.failure && `${capitalised(context.failure)}.`),
     html("h3", {}, "Limits"),
     html("ul", {}, limits.map(key => html("li", {}, LIMITS[key](context.limits[key])))),
     html("h3", {}, "Evidence"),
     links.length > 0 && table(links),
     hosts.length > 0 && table(hosts, ["host", "verdict", "slow_side", "send_gbit", "receive_gbit",
       "latency_us", "adapter", "firmware", "error_counters"]),
-    html("p", {}, `Links with a finding: ${links.length}. Hosts with one: ${hosts.length}. `
-      + `${(context.links || []).length} directions of links were tested; all figures are below.`),
+    html("p", {}, `${(context.links || []).length} directions of links and ${results.length} hosts were `
+      + `tested. ${links.length + hosts.length > 0 ? "Those above stood out" : "None stood out"}, and the `
+      + "tables below have them all."),
     html("h3", {}, "To repeat it"),
-    html("pre", {}, (context.source !== "hardware" ? "" : `srun --nodelist=${context.hostlist} `
-      + `--ntasks=${context.ranks} `) + context.command_line));
+    html("pre", {}, repeatingCommand(context)));
 }
 
 function probeParts({ context, results }) {
@@ -94,8 +102,8 @@ function rankMatrix({ context: { ranks, traffic, bytes_between_every_pair: every
 
 const profileParts = run => [
   (run.context.advice || []).length > 0 && [html("h3", {}, "Advice, by seconds saved"),
-    html("ol", { class: "advice" }, run.context.advice.map(({ text, command }) =>
-      html("li", {}, text, command && html("pre", {}, command))))],
+    html("ol", { class: "advice" }, run.context.advice.map(advice =>
+      html("li", {}, adviceText(advice), advice.command && html("pre", {}, advice.command))))],
   run.results.length > 0 && timeByCall(run),
   run.context.traffic && rankMatrix(run),
 ];
