@@ -1,4 +1,5 @@
 /* What must hold for every algorithm in the table. */
+#include "base/units.h"
 #include "tests/support/planning.h"
 #include "topo/families/family.h"
 
@@ -61,6 +62,10 @@ static void create_awkward(Setting *setting, Random *random, int trial) {
     if (trial % 5 < 2)
         random_shuffle(random, setting->job.identity, setting->job.ranks);
     vary(&setting->collective, random);
+    /* An all-to-all may need scratch space for a block of every pair, which has a stated limit. */
+    Collective *c = &setting->collective;
+    if (c->operation == &ALLTOALL)
+        c->count = min_int64(c->count, SIZE_LIMIT / 4 / c->element / c->ranks / c->ranks);
 }
 
 TEST(every_algorithm_passes_on_any_network_size_and_port_model_and_respects_the_bounds) {

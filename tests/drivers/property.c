@@ -35,7 +35,8 @@ static Collective draw_collective(const Communicator *communicator, const Operat
     return collective;
 }
 
-/* The last call repeats the first one's data with another rank slow, and must repeat its bits. */
+/* The last call repeats the first one's data with another rank slow, and must repeat its bits.
+ * The library need not: MPICH 5 changes its algorithm inside a host after the first few calls. */
 static void run_in_a_row(const Planned *planned, const Communicator *communicator, uint64_t seed,
                          const char *what) {
     Call calls[IN_A_ROW];
@@ -49,8 +50,9 @@ static void run_in_a_row(const Planned *planned, const Communicator *communicato
                 "%s fails", what);
     }
     unsetenv("SLOW_RANK");
-    REQUIRE(memcmp(calls[0].result, calls[IN_A_ROW - 1].result, (size_t)calls[0].result_bytes) == 0,
-            "%s does not repeat its bits", what);
+    REQUIRE(!planned->plan.executor || memcmp(calls[0].result, calls[IN_A_ROW - 1].result,
+                                              (size_t)calls[0].result_bytes) == 0,
+            "%s does not repeat its bits under %s", what, planned->plan.algorithm->name);
     for (int i = 0; i < IN_A_ROW; i++)
         call_verify(planned, communicator, &calls[i], what);
 }
