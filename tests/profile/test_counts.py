@@ -48,7 +48,8 @@ def test_each_fortran_binding_is_seen_and_can_be_tuned(tmp_path, binding):
     subprocess.run([COMPILER.replace("mpicc", "mpifort"), f"-D{binding}", "-ffree-line-length-none",
                     f"-Wl,-rpath,{Path(COMPILER).parents[1]}/lib",
                     ROOT / "tests/apps/bindings.F90", "-o", tmp_path / "app"], check=True,
-                   env={"PATH": "/usr/bin:/bin", "MPICH_FC": "gfortran", "OMPI_FC": "gfortran"})
+                   env={"PATH": "/usr/bin:/bin", "HOME": tmp_path, "MPICH_FC": "gfortran",
+                        "OMPI_FC": "gfortran"})
     (tmp_path / "rules").write_text("topocast-tuning 2\nallreduce 4 1- ring\n")
     done, profile = profiled(tmp_path, tmp_path / "app", flags=f"--tuning {tmp_path}/rules",
                              TOPOCAST_VERBOSE=1)
