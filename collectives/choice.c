@@ -2,11 +2,8 @@
 
 #include <math.h>
 
+#include "collectives/cost.h"
 #include "collectives/sketch.h"
-
-/* Below this many latencies on the wire, a library's shortcuts for small messages matter more than
- * the network's shape, and the model knows nothing of them. */
-#define LEAST_LATENCIES 8
 
 /* The library is taken to be as good as the best textbook algorithm; ours must beat that by this.
  */
@@ -18,9 +15,7 @@
 #define LEVELLED_FAVOUR 0.92
 
 static bool is_long(const Collective *collective) {
-    const Model *model = &collective->model;
-    return (double)(vector_length(collective) * collective->element) >=
-           LEAST_LATENCIES * model->latency * model->bandwidth;
+    return model_is_long(&collective->model, vector_length(collective) * collective->element);
 }
 
 static void enter(Ranking *ranking, Prediction prediction) {

@@ -24,3 +24,9 @@ int model_segments(const Collective *collective, int64_t length, double depth);
 /* The predicted seconds until the last rank has finished. */
 bool cost_predict(const Schedule *schedule, const Collective *collective, double *seconds,
                   Error *error);
+
+/* Whether so many bytes take at least 8 latencies to send. Below that, fixed costs and a library's
+ * shortcuts matter more than the links' rates, and the model knows little of them. */
+static inline bool model_is_long(const Model *model, int64_t bytes) {
+    return (double)bytes >= 8 * model->latency * model->bandwidth;
+}

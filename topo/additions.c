@@ -1,16 +1,11 @@
 #include "topo/additions.h"
 
-#include <string.h>
-
 #include "base/text.h"
 
 static bool read_link(const Network *network, const char *word, EdgeVector *edges, Error *error) {
-    for (const char *mark = word; (mark = strpbrk(mark, ":-")); mark++) {
-        int a = network_find_node(network, label_format("%.*s", (int)(mark - word), word).text),
-            b = network_find_node(network, mark + 1);
-        if (a >= 0 && b >= 0 && a != b)
-            return VECTOR_PUSH(edges, error, (Edge){a, b, 1});
-    }
+    int ends[2];
+    if (network_find_ends(network, word, ends) && ends[0] != ends[1])
+        return VECTOR_PUSH(edges, error, (Edge){ends[0], ends[1], 1});
     return FAIL_INPUT(error, "'%.60s' is not A:B, for two hosts or switches of %s", word,
                       network->name.text);
 }

@@ -41,7 +41,6 @@ static bool fail_cable(const Reader *reader, const char *name, int a, int b, Err
                       reader->network->name.text, name);
 }
 
-/* Names may hold hyphens and colons themselves, so every split is tried. */
 static bool fail_part(void *context, const char *name, Error *error) {
     const Reader *reader = context;
     const Network *network = reader->network;
@@ -50,12 +49,9 @@ static bool fail_part(void *context, const char *name, Error *error) {
         reader->failure->node[node] = true;
         return true;
     }
-    for (const char *mark = name; (mark = strpbrk(mark, ":-")); mark++) {
-        int a = network_find_node(network, label_format("%.*s", (int)(mark - name), name).text),
-            b = network_find_node(network, mark + 1);
-        if (a >= 0 && b >= 0)
-            return fail_cable(reader, name, a, b, error);
-    }
+    int ends[2];
+    if (network_find_ends(network, name, ends))
+        return fail_cable(reader, name, ends[0], ends[1], error);
     return FAIL_INPUT(
         error, "'%.60s' is no host, switch or link A:B of %s; 'topocast topo --links' lists them%s",
         name, network->name.text, network_hint(network, name, network->graph.vertices).text);

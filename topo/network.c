@@ -81,6 +81,17 @@ int network_find_node(const Network *network, const char *name) {
     return is_switch && !is_hosts_own_name ? network->hosts + (int)number : host;
 }
 
+/* Names may hold hyphens and colons themselves, so every split is tried. */
+bool network_find_ends(const Network *network, const char *name, int ends[2]) {
+    for (const char *mark = name; (mark = strpbrk(mark, ":-")); mark++) {
+        ends[0] = network_find_node(network, label_format("%.*s", (int)(mark - name), name).text);
+        ends[1] = network_find_node(network, mark + 1);
+        if (ends[0] >= 0 && ends[1] >= 0)
+            return true;
+    }
+    return false;
+}
+
 bool network_require_host(const Network *network, const char *name, int *host, Error *error) {
     *host = network_find_host(network, name);
     return *host >= 0 ||

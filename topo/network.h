@@ -96,6 +96,9 @@ Label network_node_name(const Network *network, int node);
 /* "from -> to", by name. */
 Label network_direction_name(const Network *network, int direction);
 
+/* The two nodes of "A:B" or "A-B". False if it names none. */
+bool network_find_ends(const Network *network, const char *name, int ends[2]);
+
 /* "; did you mean NAME?" for a slip in the name of one of the first `nodes`, or nothing. */
 Label network_hint(const Network *network, const char *name, int nodes);
 

@@ -12,13 +12,12 @@
 #include "bench/measure/context.h"
 #include "bench/measure/setup.h"
 #include "bench/networks.h"
+#include "collectives/cost.h"
 #include "runtime/agree.h"
 
 #define UNAFFECTED 1.15
 #define UNFAIR 1.5   /* times the predicted impact */
 #define SETTLING 0.1 /* of --time, for the queues to fill */
-#define LEAST_LATENCIES                                                                            \
-    8 /* on the wire, from which a share of the rate says how long a message takes */
 enum { LINKS_NAMED = 16 };
 
 static const char *const COLUMNS[] = {"canary",  "congestor",  "isolated_us",      "loaded_us",
@@ -153,8 +152,7 @@ static bool put_prediction(const Experiment *e, const Canary *canary, const Edge
         ok = VECTOR_PUSH(&others.flows, error,
                          (Edge){e->job->identity[flow->from], e->job->identity[flow->to], 1});
     ok = ok && sharing_predict(network, &own, &others, &sharing, error);
-    bool is_small = (double)canary->size <
-                    fmin(LEAST_LATENCIES * e->model.latency * e->model.bandwidth, 64 << 10);
+    bool is_small = !model_is_long(&e->model, canary->size) && canary->size < 64 << 10;
     put_figure(row, "predicted_impact", predicted_impact(e, &sharing, row),
                is_small && sharing.count > 0
                    ? "a small message waits in queues, whose depth is not known"

@@ -16,10 +16,9 @@
 /* A change is advised only if it saves this share of the run, and of the time that it changes. */
 #define WORTHWHILE 0.02
 #define CLEAR_GAIN 0.15
-#define UNEVEN 0.05       /* the share of the run from which imbalance is worth a word */
-#define SHORTFALL 1.2     /* our schedules' measured time over the model's, at worst */
-#define MOST_PHASES 3.0   /* that are taken to load different links */
-#define LEAST_LATENCIES 8 /* on the wire; the library is best left its shorter vectors */
+#define UNEVEN 0.05     /* the share of the run from which imbalance is worth a word */
+#define SHORTFALL 1.2   /* our schedules' measured time over the model's, at worst */
+#define MOST_PHASES 3.0 /* that are taken to load different links */
 enum { HOT_COLLECTIVES = 12, ADVICE_LIMIT = 4 };
 
 /* Open MPI 5 and MPICH 4.1 take placements in new ways. */
@@ -179,11 +178,11 @@ static bool judge_collective(const Profile *profile, const CallTimes *row, const
     Collective collective = collective_of_calls(calls, profile->job, &pool);
     collective.model = profile->platform->model(profile->job->network);
     int chosen;
-    bool ok = pool_ready(&pool, error) && choose_algorithm(&collective, &chosen, error) &&
-              (collective.operation->algorithms[chosen].kind != ALGORITHM_SCHEDULE ||
-               (double)(vector_length(&collective) * collective.element) <
-                   LEAST_LATENCIES * collective.model.latency * collective.model.bandwidth ||
-               rank_algorithms(&collective, &ranking, error));
+    bool ok = pool_ready(&pool, error);
+    if (ok && model_is_long(&collective.model, vector_length(&collective) * collective.element))
+        ok = choose_algorithm(&collective, &chosen, error) &&
+             (collective.operation->algorithms[chosen].kind != ALGORITHM_SCHEDULE ||
+              rank_algorithms(&collective, &ranking, error));
     bool is_direct = collective.model.is_measured && calls->ranks == profile->job->ranks;
     double now = is_direct ? row->each / SHORTFALL : ranking.library;
     *gain = ok && ranking.count > 0 && isfinite(now) && now > 0
